@@ -1,0 +1,5 @@
+import sys
+
+from boxtrail.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The annotations, their undoable edits and the file that keeps them."""

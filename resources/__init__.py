@@ -1,0 +1,1 @@
+"""Icons and lessons that ship with boxtrail."""
