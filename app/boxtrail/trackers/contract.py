@@ -4,10 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from boxtrail.errors import BoxtrailError
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
 from boxtrail.results import Step
 from boxtrail.trackers.settings import Settings
+
+
+class WeightsUnavailable(BoxtrailError):
+    """A tracker's weights could be neither found nor downloaded."""
 
 
 class Example(NamedTuple):

@@ -1,0 +1,89 @@
+"""Random boxes round a box, and small pictures cut from a large one. Boxes are N x 4 arrays."""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box, centres, overlap
+
+SMALLEST_SIDE = 2.0
+"""Pixels. A tracker does not shrink a box below this."""
+
+
+def from_centres(middles: ArrayLike, sides: ArrayLike) -> np.ndarray:
+    middles, sides = np.broadcast_arrays(np.asarray(middles, float), np.asarray(sides, float))
+    return np.concatenate([middles - sides / 2, sides], axis=-1)
+
+
+def grown(box: Box, factor: float) -> Box:
+    """The box with each side multiplied, about its centre."""
+    return Box.of(from_centres(box.centre, (box.w * factor, box.h * factor)))
+
+
+def scatter(
+    rng: np.random.Generator,
+    box: Box,
+    count: int,
+    shift: ArrayLike,
+    scale: float = 0.0,
+    aspect: float = 0.0,
+) -> np.ndarray:
+    """Gaussian boxes. Deviations: `shift` in pixels (one, or x and y), the others in log size."""
+    noise = rng.standard_normal((count, 4)).clip(-2.5, 2.5)
+    sides = np.exp(scale * noise[:, 2:3] + aspect * noise[:, 3:] * (1, -1)) * box[2:]
+    return from_centres(box.centre + noise[:, :2] * shift, sides)
+
+
+def positives(rng: np.random.Generator, box: Box, count: int, least: float = 0.7) -> np.ndarray:
+    """The box itself, then boxes that overlap it by at least `least`."""
+    slack = (1 - least) / 5
+    boxes = scatter(rng, box, 2 * count, np.multiply(box[2:], slack), slack, slack / 2)
+    return np.resize(np.vstack([box, boxes[overlap(boxes, box) >= least]]), (count, 4))
+
+
+def negatives(
+    rng: np.random.Generator, box: Box, count: int, most: float = 0.4, reach: float = 1.5
+) -> np.ndarray:
+    """Boxes that overlap the box by at most `most`, up to `reach` times its size away.
+
+    Some lie on the target but are far too small or large, which is what teaches scale.
+    """
+    draws = 2 * count + 16
+    size = (np.array(box[2:]) + math.sqrt(box.area)) / 2
+    spread = reach * rng.choice([0.15, 0.6, 1.0], (draws, 1), p=[0.25, 0.3, 0.45])
+    middles = box.centre + rng.uniform(-1, 1, (draws, 2)) * spread * size
+    stretch = np.where(spread < 0.2 * reach, 0.8, 0.25) * rng.uniform(-1, 1, (draws, 1))
+    sides = np.exp(stretch + rng.uniform(-0.1, 0.1, (draws, 2))) * box[2:]
+    boxes = from_centres(middles, sides)
+    return np.resize(boxes[overlap(boxes, box) <= most], (count, 4))
+
+
+def kept_inside(boxes: ArrayLike, size: tuple[int, int]) -> np.ndarray:
+    """The boxes with their centres in a picture of `size`, and their sides within reason."""
+    boxes = np.asarray(boxes, float)
+    sides = boxes[..., 2:].clip(SMALLEST_SIDE, 2 * max(size))
+    return from_centres(centres(boxes).clip(0, size), sides)
+
+
+def cut(picture: Picture, box: Box, size: tuple[int, int]) -> Picture:
+    """The box resampled to `size` (width, height), with the picture's border repeated.
+
+    The cost depends on `size` alone: a large box is read at no more than four times that
+    resolution, then averaged down.
+    """
+    shrink = max(box.w / size[0], box.h / size[1])
+    factor = 1 if shrink < 1.4 else 2 if shrink < 4 or size[0] * size[1] > 128**2 else 4
+    width, height = size[0] * factor, size[1] * factor
+    dx, dy = box.w / width, box.h / height
+    to_picture = np.array([[dx, 0, box.x + dx / 2 - 0.5], [0, dy, box.y + dy / 2 - 0.5]])
+    piece = cv2.warpAffine(
+        picture,
+        to_picture,
+        (width, height),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return piece if factor == 1 else cv2.resize(piece, size, interpolation=cv2.INTER_AREA)
