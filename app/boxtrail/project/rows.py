@@ -41,7 +41,7 @@ ROW = np.dtype(
         ("occluded", "?"),
         ("accepted", "?"),
         ("disagreement", "f4"),  # 1 - IoU of the forward and backward paths, else 0
-        ("run", "i8"),  # 0 where no run wrote the row
+        ("run", "i8"),  # 0 if none wrote the row; negated for the return pass of a fill or repair
         ("figures", FIGURES),
     ]
 )
@@ -96,15 +96,35 @@ def between(rows: Rows, first: int, last: int) -> Rows:
     return rows[position(rows, first) : position(rows, last + 1)]
 
 
-def spliced(rows: Rows, removed: np.ndarray, added: Rows) -> Rows:
-    """`rows` without the frames `removed`, and with `added` in place of any on the same frames."""
-    touched = np.concatenate([removed, added["frame"]])
-    if not len(touched):
+def replaced(rows: Rows, first: int, last: int, new: Rows = NO_ROWS) -> Rows:
+    """`rows` with `new` in place of everything from `first` to `last`."""
+    return joined([rows[: position(rows, first)], new, rows[position(rows, last + 1) :]])
+
+
+def overlaid(rows: Rows, new: Rows) -> Rows:
+    """`rows` with `new` added, in place of any on the same frames."""
+    if not len(new):
         return rows
-    start, stop = position(rows, touched.min()), position(rows, touched.max() + 1)
-    middle = rows[start:stop]
-    middle = joined([pick(middle, ~np.isin(middle["frame"], touched)), added])
-    return joined([rows[:start], pick(middle, np.argsort(middle["frame"])), rows[stop:]])
+    first, last = new["frame"][[0, -1]]
+    old = between(rows, first, last)
+    both = joined([pick(old, ~np.isin(old["frame"], new["frame"])), new])
+    return replaced(rows, first, last, pick(both, np.argsort(both["frame"])))
+
+
+def differing_range(a: Rows, b: Rows) -> tuple[int, int] | None:
+    """The first and last frame on which two tables differ."""
+    if a is b:
+        return None
+    shared = min(len(a), len(b))
+    head = _same_from_start(a[:shared], b[:shared])
+    tail = _same_from_start(a[len(a) - shared + head :], b[len(b) - shared + head :], step=-1)
+    frames = np.r_[a["frame"][head : len(a) - tail], b["frame"][head : len(b) - tail]]
+    return (int(frames.min()), int(frames.max())) if len(frames) else None
+
+
+def _same_from_start(a: Rows, b: Rows, step: int = 1) -> int:
+    differs = (a.view(np.uint8) != b.view(np.uint8))[::step]  # as bytes, NaN equals NaN
+    return int(differs.argmax()) // ROW.itemsize if differs.any() else len(a)
 
 
 def has_box(rows: Rows) -> np.ndarray:

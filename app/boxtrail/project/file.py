@@ -1,0 +1,185 @@
+"""An open project file: held by one program, and written by one thread as edits happen."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from boxtrail.errors import BoxtrailError, describe
+from boxtrail.footage import Footage
+from boxtrail.project import database
+from boxtrail.project.changes import Change, Contents
+from boxtrail.project.document import Cause, Event, Project
+from boxtrail.project.track import Annotations
+from boxtrail.storage import FOLDERS
+
+SUFFIX = ".boxtrail"
+BATCH_SECONDS = 0.25
+RETRY_SECONDS = 2.0
+
+
+class DifferentVideo(BoxtrailError):
+    """The video is not the one that the project was made on."""
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def check_footage(saved: Footage, found: Footage) -> None:
+    if found.fingerprint != saved.fingerprint or not same_shape(saved, found):
+        raise DifferentVideo(
+            f"{found.path.name} ({_shape(found)}) is not the video that this project was made on "
+            f"({saved.path.name}, {_shape(saved)})."
+        )
+
+
+def same_shape(a: Footage, b: Footage) -> bool:
+    """Whether boxes made on one can apply to the other, as with a re-encoded copy."""
+    return (a.size, a.length) == (b.size, b.length)
+
+
+def _shape(footage: Footage) -> str:
+    return f"{footage.width} x {footage.height}, {footage.length:,} frames"
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
+
+
+def spare_path(path: Path, footage: Footage) -> Path:
+    """Where a project is kept when its own folder is read-only."""
+    return FOLDERS.user_data_path / "projects" / f"{footage.fingerprint[:16]}-{path.name}"
+
+
+def path_beside(video: Path) -> Path:
+    video = video.resolve()
+    return video.with_name(video.name + SUFFIX)
+
+
+def open_for_editing(path: Path, footage: Footage | None = None) -> "ProjectFile":
+    """The project at `path`, or its copy in the user's data folder if it cannot be changed there.
+
+    `footage` is needed for a project that may not exist yet.
+    """
+    original = database.read(path) if footage is None else None
+    spare = spare_path(path, original.annotations.footage if original else footage)  # type: ignore[arg-type]
+    if spare.exists() and (not path.exists() or spare.stat().st_mtime > path.stat().st_mtime):
+        return ProjectFile(spare)
+    if is_writable(path):
+        return ProjectFile(path, footage)
+    if path.exists() and not spare.exists():
+        database.create(spare, database.read(path))
+    return ProjectFile(spare, footage)
+
+
+class ProjectFile:
+    """Opens `path`, or starts a project on `footage` whose file appears with the first edit."""
+
+    def __init__(self, path: Path, footage: Footage | None = None) -> None:
+        self.path = path.resolve()
+        self.failure = ""
+        """Why the latest save failed. It is tried again until it works."""
+        self.on_save: Callable[[], None] = lambda: None
+        """Called on the writer's thread after each attempt."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), thread_local=False)
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise BoxtrailError(f"{path} is already open in another boxtrail.") from None
+        try:
+            if footage is None or self.path.exists():
+                self._saved = database.read(self.path)
+            else:
+                self._saved = Contents(Annotations(footage))
+        except BaseException:
+            self._unlock()
+            raise
+        self.project = Project(self._saved)
+        self.project.listeners.append(self._enqueue)
+        self._pending: list[tuple[Change, ...]] = []
+        self._latest = self._saved
+        self._attempts = 0
+        self._urgent = self._closing = False
+        self._state = threading.Condition()
+        self._writer = threading.Thread(target=self._write, name="project writer", daemon=True)
+        self._writer.start()
+
+    @property
+    def saved(self) -> bool:
+        return not self._pending
+
+    def flush(self) -> None:
+        """Wait until everything is on disk, or raise why it cannot be."""
+        with self._state:
+            # An attempt under way may lack the latest edits, so wait for the one after it.
+            enough = self._attempts + 2
+            while self._pending and self._attempts < enough:
+                self._urgent = True
+                self._state.notify_all()
+                self._state.wait()
+            if self._pending:
+                raise BoxtrailError(self.failure)
+
+    def close(self) -> None:
+        try:
+            self.flush()
+        finally:
+            with self._state:
+                self._closing = True
+                self._state.notify_all()
+            self._writer.join()
+            self._unlock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def _unlock(self) -> None:
+        self._lock.release()
+
+    def _enqueue(self, event: Event) -> None:
+        with self._state:
+            self._pending.append(event.changes)
+            self._latest = self.project.contents
+            self._urgent |= event.cause is not Cause.RUN
+            self._state.notify_all()
+
+    def _write(self) -> None:
+        while True:
+            with self._state:
+                self._state.wait_for(lambda: self._pending or self._closing)
+                delay = RETRY_SECONDS if self.failure else BATCH_SECONDS
+                self._state.wait_for(lambda: self._urgent or self._closing, delay)
+                if self._closing:
+                    return
+                batch, contents, self._urgent = list(self._pending), self._latest, False
+            failure = self._commit([change for changes in batch for change in changes], contents)
+            with self._state:
+                self.failure = failure
+                self._attempts += 1
+                if not failure:
+                    del self._pending[: len(batch)]
+                self._state.notify_all()
+            self.on_save()
+
+    def _commit(self, changes: list[Change], contents: Contents) -> str:
+        try:
+            if self.path.exists():
+                with closing(database.connect(self.path)) as connection:
+                    database.write(connection, self.path, changes, contents, self._saved)
+            else:
+                database.create(self.path, contents)
+        except Exception as error:
+            cause = str(error) if isinstance(error, sqlite3.Error) else describe(error)
+            return f"Could not save {self.path.name}: {cause}"
+        self._saved = contents
+        return ""
