@@ -1,0 +1,160 @@
+"""Which packet holds each frame, when it is shown, and where decoding can start."""
+
+import threading
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from boxtrail.errors import Cancelled, InputError
+from boxtrail.media.container import Container
+from boxtrail.media.packets import PacketTable
+
+# Besides the intra-only codecs, these are known to give one picture for each packet.
+_ONE_TO_ONE = {"h264", "hevc", "av1", "vp8", "vp9", "mpeg1video", "mpeg2video", "mpeg4", "ffv1"}
+_PLACEHOLDER_BYTES = 20  # an MPEG-4 packet this small may stand for no picture at all
+_FURTHEST_REORDER = 64  # packets
+_TRIAL_FRAMES = 8
+_CLOCK_JUMP = 10.0  # seconds; as in FFmpeg, a longer gap in a transport stream is a new clock
+
+
+class Entry(NamedTuple):
+    """Decoding that starts at `packet` gives every picture from `frame` on."""
+
+    frame: int
+    packet: int
+
+
+class FrameIndex:
+    def __init__(self, path: Path, stop: threading.Event) -> None:
+        self.table = table = PacketTable(path, stop)
+        self._stop = stop
+        self.start = int(table.key.argmax())
+        """The first packet to decode."""
+        self.end = len(table) - self._ends_in_mid_packet()
+        """One past the last."""
+        self.cut = table.cut or self.end < len(table)
+        packets = self._order_by_timestamps()
+        if packets is None:
+            packets = np.fromiter(self._shown_packets(), np.int64)
+        if not len(packets):
+            raise InputError(f"{path} is cut short before the end of its first frame.")
+        times = self._times(packets)
+        length = self._length_without_gap(packets, times) if self.cut else len(packets)
+        self.packets, self.times = packets[:length], times[:length]
+        self.frames = np.full(len(table), -1)
+        """For each packet its first frame, or -1."""
+        self.frames[self.packets[::-1]] = np.arange(length)[::-1]
+        self._entries = self._find_entries()
+
+    def entry(self, frame: int) -> Entry:
+        entries = self._entries
+        return entries[bisect_right(entries, frame, key=lambda entry: entry.frame) - 1]
+
+    def distrust(self, entry: Entry) -> None:
+        """Forget a packet that the file wrongly calls a keyframe."""
+        self._entries = [other for other in self._entries if other != entry]
+
+    def _ends_in_mid_packet(self) -> bool:
+        table = self.table
+        if table.corrupt[-1] or not table.streamed:
+            return bool(table.corrupt[-1])
+        # Only the decoder can tell, and it needs none of the earlier pictures to do so.
+        first = len(table) - 1 - int(table.key[::-1].argmax())
+        with closing(Container(table.path, threads=1)) as container:
+            packets = table.read_from(container, first)
+            if packets is None:
+                return False
+            for number, packet in enumerate(packets, first):
+                self._check_stop()
+                if number < len(table) - 1:
+                    container.decode(packet, number)
+                else:
+                    return container.is_broken(packet)
+        return False
+
+    def _order_by_timestamps(self) -> np.ndarray | None:
+        """The packets in the order shown, or None if only decoding them all can tell."""
+        table = self.table
+        shown = self.start + np.flatnonzero(~table.hidden[self.start : self.end])
+        if table.intra_only:
+            return shown
+        if (
+            table.codec not in _ONE_TO_ONE
+            or table.corrupt[: self.end].any()
+            or (table.codec == "mpeg4" and table.sizes.min() < _PLACEHOLDER_BYTES)
+        ):
+            return None
+        pts = table.pts[shown]
+        steps = np.diff(pts)
+        if table.reorders or (steps < 0).any():
+            order = np.argsort(pts, kind="stable")
+            if (
+                not (steps < 0).any()  # times of decoding, passed off as times of showing
+                or not (np.diff(pts[order]) > 0).all()
+                or (np.diff(table.dts[shown]) < 0).any()
+                or np.abs(order - np.arange(len(order))).max() > _FURTHEST_REORDER
+            ):
+                return None
+            shown = shown[order]
+        # The decoder drops opening frames that lean on pictures from before the file's start.
+        trial = list(islice(self._shown_packets(), _TRIAL_FRAMES))
+        shown = shown[np.argmax(shown == trial[0]) :] if trial and trial[0] in shown else shown
+        return shown if shown[:_TRIAL_FRAMES].tolist() == trial else None
+
+    def _shown_packets(self) -> Iterator[int]:
+        with closing(Container(self.table.path, threads=1)) as container:
+            container.codec.options = {"skip_loop_filter": "all", "skip_idct": "all"}
+            for frame in container.frames(self.end):
+                self._check_stop()
+                if frame.pts is not None:
+                    yield frame.pts
+
+    def _check_stop(self) -> None:
+        if self._stop.is_set():
+            raise Cancelled(f"{self.table.path} has been closed.")
+
+    def _times(self, packets: np.ndarray) -> np.ndarray:
+        """Seconds from the first frame, always rising: the usual step stands in for a bad one."""
+        table = self.table
+        stamps = table.dts if table.format == "avi" else table.pts
+        in_file_order = (np.diff(stamps) >= 0).all()
+        seconds = stamps[np.sort(packets) if in_file_order else packets] * table.tick
+        known = np.flatnonzero(np.isfinite(seconds))
+        spans = np.diff(known)
+        steps = np.diff(seconds[known]) / spans
+        sound = (steps > 0) & (steps < (_CLOCK_JUMP if table.streamed else np.inf))
+        if sound.all() and len(known) == len(packets):
+            return seconds - seconds[0]
+        usual = np.median(steps[sound]) if sound.any() else 1 / table.stated_rate
+        every_step = np.full(len(packets) - 1, usual)
+        if sound.any():
+            every_step[known[0] : known[-1]] = np.repeat(np.where(sound, steps, usual), spans)
+        return np.concatenate([[0.0], np.cumsum(every_step)])
+
+    @staticmethod
+    def _length_without_gap(packets: np.ndarray, times: np.ndarray) -> int:
+        """A cut can spare a frame and take earlier ones, which would give it a wrong number."""
+        last_stored = int(packets.argmax())
+        steps = np.diff(times)
+        if last_stored == len(steps) and (np.diff(packets) > 0).all():
+            return len(packets)
+        after = max(last_stored - 1, 0)
+        gaps = np.flatnonzero(steps[after:] > 1.5 * np.median(steps))
+        return after + int(gaps[0]) + 1 if len(gaps) else len(packets)
+
+    def _find_entries(self) -> list[Entry]:
+        length = len(self.packets)
+        # An edit list may hide a keyframe; it then opens the frames that are stored after it.
+        following = np.minimum.accumulate(np.where(self.frames < 0, length, self.frames)[::-1])
+        opened = np.where(self.table.hidden, following[::-1], self.frames)
+        entries = [Entry(0, self.start)]
+        keys = np.flatnonzero(self.table.key)
+        for frame, packet in zip(opened[keys].tolist(), keys.tolist(), strict=True):
+            if entries[-1].frame < frame < length:
+                entries.append(Entry(frame, packet))
+        return entries

@@ -1,0 +1,82 @@
+"""A video file: its first picture at once, and its index from a background thread."""
+
+import threading
+import weakref
+from concurrent.futures import Future
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+
+from av import VideoFrame
+
+from boxtrail.errors import InputError
+from boxtrail.footage import Footage, Picture
+from boxtrail.media.container import Container
+from boxtrail.media.decoder import MovieDecoder
+from boxtrail.media.index import FrameIndex
+from boxtrail.media.pixels import Converter
+from boxtrail.media.source import fingerprint
+
+_ROUNDING = 0.001  # seconds: many containers keep times in whole milliseconds
+
+
+class Movie:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.first = _first_frame(path)
+        self._converter = Converter(self.first)
+        self.width, self.height = self._converter.width, self._converter.height
+        self._index: Future[FrameIndex] = Future()
+        stop = threading.Event()
+        indexer = threading.Thread(
+            target=_build_index, args=(path, stop, self._index), name="index", daemon=True
+        )
+        indexer.start()
+        # Runs when the last video lets go of this source, or at exit.
+        weakref.finalize(self, _stop_indexer, indexer, stop)
+
+    @cached_property
+    def footage(self) -> Footage:
+        index = self._index.result()
+        times = index.times
+        rate = (len(times) - 1) / times[-1] if len(times) > 1 else index.table.stated_rate
+        if abs(times[-1] - (len(times) - 1) / index.table.stated_rate) <= _ROUNDING:
+            rate = index.table.stated_rate
+        mark = fingerprint([index.table.checksums.astype("<u4").tobytes()])
+        return Footage(self.path, self.width, self.height, times, float(rate), mark)
+
+    @property
+    def notice(self) -> str:
+        if not self._index.done() or self._index.exception() or not self._index.result().cut:
+            return ""
+        return f"{self.path.name} is cut short: it has {self.footage.length} whole frames."
+
+    def group_start(self, number: int) -> int:
+        return self._index.result().entry(number).frame
+
+    def open_decoder(self) -> MovieDecoder:
+        return MovieDecoder(self._index.result())
+
+    def picture(self, frame: VideoFrame) -> Picture:
+        return self._converter.picture(frame)
+
+
+def _first_frame(path: Path) -> VideoFrame:
+    with closing(Container(path, threads=1)) as container:
+        frame = next(container.frames(), None)
+    if frame is None:
+        raise InputError(f"{path} holds no picture that can be decoded; it may be cut short.")
+    return frame
+
+
+def _build_index(path: Path, stop: threading.Event, result: Future[FrameIndex]) -> None:
+    try:
+        result.set_result(FrameIndex(path, stop))
+    except Exception as error:
+        result.set_exception(error)
+
+
+def _stop_indexer(indexer: threading.Thread, stop: threading.Event) -> None:
+    stop.set()
+    if indexer is not threading.current_thread():
+        indexer.join()
