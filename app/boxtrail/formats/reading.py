@@ -1,0 +1,190 @@
+"""One import in progress. Readers hand over boxes as they meet them; this makes tracks of them."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import nan
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from boxtrail.errors import InputError
+from boxtrail.footage import Footage
+from boxtrail.formats import limits
+from boxtrail.formats.wording import counted, listed, quoted
+from boxtrail.geometry import LARGEST_COORDINATE, checked_box
+from boxtrail.project.rows import Source
+from boxtrail.project.track import DEFAULT_LABEL, Attribute, Track, Vocabulary
+from boxtrail.results import Progress
+
+UNSAID = len(Source)
+"""In place of a `Source`: the file does not say who made the box."""
+KEYFRAME = UNSAID + 1
+"""In place of a `Source`: a person's box, unless the track has one on most frames."""
+
+_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_YES = {"1", "1.0", "true", "yes", "y"}
+_NO = {"0", "0.0", "false", "no", "n", "", "none"}
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    tracks: tuple[Track, ...]
+    vocabulary: Vocabulary
+    notes: list[str]
+    """What was left out or changed, one sentence each."""
+    format: str
+
+
+class Draft:
+    """One object's boxes in the file's order, packed so that the garbage collector skips them."""
+
+    COLUMNS = (
+        *("place", "frame", "x", "y", "w", "h"),
+        *("source", "confidence", "occluded", "accepted"),
+    )
+
+    def __init__(self, key: Hashable, label: str, origin: str) -> None:
+        self.key, self.label, self.origin = key, label, origin
+        self.values = array("d")
+        self.attributes: dict[int, Mapping[str, str]] = {}
+        """By position among the boxes."""
+
+    def __len__(self) -> int:
+        return len(self.values) // len(self.COLUMNS)
+
+
+class Reading:
+    def __init__(self, footage: Footage, progress: Progress) -> None:
+        self.footage, self.progress = footage, progress
+        self.drafts: dict[tuple[Hashable, str], Draft] = {}
+        self.labels: list[str] = []
+        """Those that the file declares, used or not."""
+        self.attributes: dict[str, Attribute] = {}
+        """Those that the file declares."""
+        self.notes: list[str] = []
+        self.tallies: Counter[tuple[str, str]] = Counter()
+        self.frame_step = 1
+        """How far apart the frames are that the file covers."""
+        self.several_files = False
+        self.file, self.unit, self.place = "", "line", 0
+        self._room = limits.MOST_BOXES
+
+    def error(self, cause: str) -> InputError:
+        where = f"{self.file}, {self.unit} {self.place}" if self.place else self.file
+        return InputError(f"{where}: {cause}")
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes[-20:]:
+            self.notes.append(sentence)
+
+    def tally(self, noun: str, sentence: str) -> None:
+        """Count one more towards a note; `sentence` has {} where "3 nouns" goes."""
+        self.tallies[noun, sentence] += 1
+
+    def draft(self, key: Hashable, label: str = "") -> Draft:
+        """The object with this id and label. A key of None gathers boxes that have no identity."""
+        found = self.drafts.get((key, label))
+        if found is None:
+            clean = self.name(label) or DEFAULT_LABEL
+            found = self.drafts.get((key, clean))
+            if found is None:
+                self.check_objects(len(self.drafts) + 1)
+                found = Draft(key, clean, f"{self.file}, {self.unit}")
+            self.drafts[key, label] = self.drafts[key, clean] = found
+        return found
+
+    def add(
+        self,
+        draft: Draft,
+        frame: float,
+        box: Sequence[float],
+        source: int = UNSAID,
+        confidence: float = nan,
+        occluded: bool = False,
+        accepted: bool = False,
+        attributes: Mapping[str, str] | None = None,
+    ) -> None:
+        x, y, w, h = box
+        most = LARGEST_COORDINATE
+        if not (0 < w <= most and 0 < h <= most and -most <= x <= most and -most <= y <= most):
+            if min(w, h) == 0:
+                self.tally("box", "Left out {} with no width or height.")
+                return
+            self.check_box(box)
+        if attributes:
+            draft.attributes[len(draft)] = attributes
+        self._append(draft, (self.place, frame, x, y, w, h, source, confidence, occluded, accepted))
+
+    def add_absence(self, draft: Draft, frame: float) -> None:
+        self._append(draft, (self.place, frame, nan, nan, nan, nan, Source.MANUAL, nan, 0, 0))
+
+    def _append(self, draft: Draft, values: tuple[float, ...]) -> None:
+        self.whole(values[1], "frame")
+        self._room -= 1
+        if self._room < 0:
+            raise self.error(f"over {limits.MOST_BOXES:,} boxes, the most for an import.")
+        draft.values.extend(values)
+
+    def check_box(self, box: Iterable[float]) -> None:
+        try:
+            checked_box(box)
+        except InputError as error:
+            raise self.error(str(error).replace("The", "the", 1)) from None
+
+    def check_objects(self, count: int) -> None:
+        if count > limits.MOST_OBJECTS:
+            raise self.error(f"over {limits.MOST_OBJECTS:,} objects, the most for an import.")
+
+    def whole(self, number: float, what: str) -> int:
+        if not (abs(number) < 1e15 and number == int(number)):
+            raise self.error(f"the {what} must be a whole number, not {number:g}.")
+        return int(number)
+
+    def flag(self, value: object, what: str) -> bool:
+        word = str(value).strip().lower()
+        if word not in _YES and word not in _NO:
+            raise self.error(f"{what} must be 0 or 1, not {quoted(value)}.")
+        return word in _YES
+
+    def source(self, word: str) -> Source:
+        try:
+            return Source[word.upper()]
+        except KeyError:
+            raise self.error(
+                f"the source must be manual, tracked or interpolated, not {quoted(word)}."
+            ) from None
+
+    def text(self, value: str) -> str:
+        if len(value) > limits.LONGEST_TEXT:
+            raise self.error(f"{quoted(value)} is over {limits.LONGEST_TEXT:,} characters long.")
+        return _NOT_TEXT.sub("\ufffd", value)
+
+    def name(self, value: str) -> str:
+        """A label or an attribute's name."""
+        return " ".join(self.text(value).split())
+
+    def check_size(self, width: object, height: object) -> None:
+        ours = self.footage.size
+        if width and height and (str(width), str(height)) != tuple(map(str, ours)):
+            self.note(
+                f"The file was made for pictures of {quoted(f'{width} x {height}')}, but the "
+                f"video's are {ours[0]} x {ours[1]}. Its boxes were not scaled."
+            )
+
+    def this_video(self, names: Mapping[Key, object]) -> Key:
+        """Of the videos that one file covers, the one that is being annotated."""
+        if len(names) == 1:
+            return next(iter(names))
+        # Label Studio puts eight hex digits before the name of an upload.
+        ours = re.compile(rf"([0-9a-f]{{8}}-)?{re.escape(self.footage.path.stem)}(\.\w+)?")
+        keys = [key for key, name in names.items() if ours.fullmatch(PurePosixPath(str(name)).name)]
+        if len(keys) != 1:
+            raise InputError(
+                f"{self.file} covers {counted(len(names), 'video')} ({listed(names.values())}), "
+                f"and exactly one must be named like {self.footage.path.name}."
+            )
+        self.note(f"Left out the file's {counted(len(names) - 1, 'other video')}.")
+        return keys[0]

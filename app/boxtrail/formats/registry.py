@@ -1,0 +1,15 @@
+"""Every format, by the name that the command line takes."""
+
+from boxtrail.errors import InputError
+from boxtrail.formats import csv_table
+from boxtrail.formats.contract import Format
+from boxtrail.formats.wording import quoted
+
+_MODULES = (csv_table,)
+FORMATS: dict[str, Format] = {module.FORMAT.name: module.FORMAT for module in _MODULES}
+
+
+def format_named(name: str) -> Format:
+    if name.lower() not in FORMATS:
+        raise InputError(f"There is no format {quoted(name)}; choose from {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]
