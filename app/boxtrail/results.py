@@ -22,6 +22,14 @@ class Status(StrEnum):
     LOST = "lost"
 
 
+class Overlay(StrEnum):
+    """The parts of a step that can be painted over the picture."""
+
+    CANDIDATES = "candidates"
+    LABELS = "labels"
+    PATCHES = "patches"
+
+
 class Update(IntEnum):
     """How the networks trained on this frame."""
 

@@ -1,0 +1,1 @@
+"""Boxes and overlays, painted by the same code on the canvas and in rendered video."""

@@ -1,0 +1,1 @@
+"""The window. Views show a `Workspace`; controllers change it; `window` only assembles them."""

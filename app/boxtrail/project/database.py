@@ -3,8 +3,8 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import fields
 from pathlib import Path
 
@@ -98,6 +98,19 @@ def write(
 
 
 def read(path: Path) -> Contents:
+    with _opened(path) as connection:
+        if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise ValueError(verdict.splitlines()[-1])
+        return _read_contents(connection, _read_footage(connection, path))
+
+
+def read_footage(path: Path) -> Footage:
+    with _opened(path) as connection:
+        return _read_footage(connection, path)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise BoxtrailError(f"There is no project file at {path}.")
     try:
@@ -110,9 +123,7 @@ def read(path: Path) -> Contents:
                     f"{path} was saved by a newer boxtrail (format {version}; this one reads up "
                     f"to {VERSION}). Update boxtrail to open it."
                 )
-            if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise ValueError(verdict.splitlines()[-1])
-            return _read_contents(connection, path)
+            yield connection
     except (sqlite3.Error, ValueError, TypeError, LookupError, OverflowError) as error:
         if getattr(error, "sqlite_errorcode", None) in (
             sqlite3.SQLITE_BUSY,
@@ -154,16 +165,19 @@ def _write_change(connection: sqlite3.Connection, change: Change) -> None:
             connection.executemany(_INSERT_ROW, ((id, *row) for row in values))
 
 
-def _read_contents(connection: sqlite3.Connection, path: Path) -> Contents:
+def _read_footage(connection: sqlite3.Connection, path: Path) -> Footage:
     text, times = connection.execute("SELECT * FROM video").fetchone()
     details = json.loads(text)
     places = [(path.resolve().parent / place).resolve() for place in details.pop("paths")]
-    footage = Footage(
+    return Footage(
         path=next((place for place in places if place.exists()), places[0]),
         times=np.frombuffer(times, "<f8"),
         names=tuple(details.pop("names")),
         **details,
     )
+
+
+def _read_contents(connection: sqlite3.Connection, footage: Footage) -> Contents:
     next_id, labels, attributes = connection.execute("SELECT * FROM project").fetchone()
     vocabulary = Vocabulary(
         tuple(json.loads(labels)),

@@ -76,7 +76,8 @@ def merge(kept: Track, other: Track) -> Edit:
     for frame in np.intersect1d(kept.keyframes, other.keyframes):
         if kept.box_at(frame) != other.box_at(frame):
             raise BoxtrailError(
-                f"{kept.name} and {other.name} both have a keyframe on frame {frame}; remove one first."
+                f"{kept.name} and {other.name} both have a keyframe on frame {frame}; "
+                "remove one first."
             )
     rows = joined([kept.rows, other.rows])
     order = np.lexsort((rows["source"], ~is_protected(rows), ~has_box(rows), rows["frame"]))

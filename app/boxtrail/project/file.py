@@ -1,10 +1,9 @@
 """An open project file: held by one program, and written by one thread as edits happen."""
 
-import os
 import sqlite3
 import threading
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +15,6 @@ from boxtrail.project import database
 from boxtrail.project.changes import Change, Contents
 from boxtrail.project.document import Cause, Event, Project
 from boxtrail.project.track import Annotations
-from boxtrail.storage import FOLDERS
 
 SUFFIX = ".boxtrail"
 BATCH_SECONDS = 0.25
@@ -46,36 +44,6 @@ def same_shape(a: Footage, b: Footage) -> bool:
 
 def _shape(footage: Footage) -> str:
     return f"{footage.width} x {footage.height}, {footage.length:,} frames"
-
-
-def is_writable(path: Path) -> bool:
-    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
-
-
-def spare_path(path: Path, footage: Footage) -> Path:
-    """Where a project is kept when its own folder is read-only."""
-    return FOLDERS.user_data_path / "projects" / f"{footage.fingerprint[:16]}-{path.name}"
-
-
-def path_beside(video: Path) -> Path:
-    video = video.resolve()
-    return video.with_name(video.name + SUFFIX)
-
-
-def open_for_editing(path: Path, footage: Footage | None = None) -> "ProjectFile":
-    """The project at `path`, or its copy in the user's data folder if it cannot be changed there.
-
-    `footage` is needed for a project that may not exist yet.
-    """
-    original = database.read(path) if footage is None else None
-    spare = spare_path(path, original.annotations.footage if original else footage)  # type: ignore[arg-type]
-    if spare.exists() and (not path.exists() or spare.stat().st_mtime > path.stat().st_mtime):
-        return ProjectFile(spare)
-    if is_writable(path):
-        return ProjectFile(path, footage)
-    if path.exists() and not spare.exists():
-        database.create(spare, database.read(path))
-    return ProjectFile(spare, footage)
 
 
 class ProjectFile:
@@ -144,6 +112,9 @@ class ProjectFile:
         self.close()
 
     def _unlock(self) -> None:
+        # Safe while held: whoever is waiting on the removed file notices and starts again.
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()
         self._lock.release()
 
     def _enqueue(self, event: Event) -> None:

@@ -1,5 +1,6 @@
 """Annotated objects and their vocabulary. All immutable, so any thread may hold them."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -88,13 +89,19 @@ class Track:
         """The frames with a manual box."""
         return self.rows["frame"][is_keyframe(self.rows)]
 
+    @cached_property
+    def extent(self) -> range:
+        """From the first row's frame to the last's."""
+        frames = self.rows["frame"]
+        return range(frames[0], frames[-1] + 1) if len(frames) else range(0)
+
     def row_at(self, frame: int) -> Rows:
         """One row, or none."""
-        return between(self.rows, frame, frame)
+        return between(self.rows, frame, frame) if int(frame) in self.extent else NO_ROWS
 
     def box_at(self, frame: int) -> Box | None:
-        row = self.row_at(frame)
-        return Box.of(row["box"][0]) if has_box(row).any() else None
+        boxes = self.row_at(frame)["box"].tolist()
+        return Box(*boxes[0]) if boxes and not math.isnan(boxes[0][0]) else None
 
     def attributes_at(self, frame: int) -> dict[str, str]:
         covering = (span for span in self.attribute_spans if span.first <= frame <= span.last)
@@ -105,7 +112,7 @@ class Track:
         words = [source.word for source in Source]
         columns = (rows[name].tolist() for name in FrameBox._fields)
         for frame, box, source, confidence, occluded in zip(*columns, strict=True):
-            known = None if confidence != confidence else confidence
+            known = None if math.isnan(confidence) else confidence
             yield FrameBox(frame, Box(*box), words[source], known, occluded)
 
 

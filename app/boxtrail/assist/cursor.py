@@ -1,0 +1,71 @@
+"""One object's place in a run, and the steps that following, repairing and filling share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from boxtrail.assist.plans import Advance, Pictures, Request, Task, row_of
+from boxtrail.assist.pupil import Pupil
+from boxtrail.errors import Cancelled
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box
+from boxtrail.project.rows import is_protected
+from boxtrail.project.track import Track
+from boxtrail.results import Status
+
+
+class Stretch(NamedTuple):
+    """Frames that a run may write, between two that it may not (or the ends of its range)."""
+
+    before: int
+    after: int
+
+
+def open_stretches(track: Track, first: int, last: int) -> list[Stretch]:
+    protected = track.rows["frame"][is_protected(track.rows)]
+    walls = np.r_[first - 1, protected[(protected >= first) & (protected <= last)], last + 1]
+    return [Stretch(int(walls[i]), int(walls[i + 1])) for i in np.flatnonzero(np.diff(walls) > 1)]
+
+
+@dataclass
+class Cursor:
+    request: Request
+    pupil: Pupil
+    pictures: Pictures
+    neighbours: Callable[[int], Sequence[Box]] = lambda frame: ()
+    _begun: bool = False
+
+    def __getitem__(self, frame: int) -> Picture:
+        # Every long piece of work reads pictures, so this is where it can be stopped.
+        if self.request.cancelled.is_set():
+            raise Cancelled("The run was stopped.")
+        return self.pictures[frame]
+
+    def go_to(self, frame: int) -> bool:
+        """Put the tracker on the object's box at `frame`, if it has one."""
+        box = self.request.track.box_at(frame)
+        if box is None:
+            return False
+        if self._begun:
+            self.pupil.go_to(self, frame, box)
+        else:
+            self.pupil.begin(self, self.request.track, frame)
+        self._begun = True
+        return True
+
+    def steps(self, task: Task, frames: range, returning: bool = False) -> Iterator[Advance]:
+        """Track over `frames`, giving up on an object that stays lost past the plan's patience."""
+        run = self.request.pass_id(returning)
+        lost = 0
+        for frame in frames:
+            step = self.pupil.tracker.step(
+                self[frame], frame=frame, neighbours=self.neighbours(frame)
+            )
+            lost = lost + 1 if step.status is Status.LOST else 0
+            advance = Advance(task, frame, row_of(step, frame, run), step, returning)
+            if lost == self.request.plan.patience:
+                yield advance._replace(gave_up_at=frame - (lost - 1) * frames.step)
+                return
+            yield advance

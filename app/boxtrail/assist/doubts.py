@@ -1,0 +1,112 @@
+"""The spans most likely to be wrong, worst first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from boxtrail.geometry import centres, overlap
+from boxtrail.project.rows import Rows, has_box, is_lost, is_protected
+from boxtrail.project.track import Track
+
+REASONS = ("lost", "low confidence", "directions disagree", "jump", "shares a box")
+DOUBTFUL = 0.5
+"""Each reason is scored from 0 to 1, with this where it starts to count."""
+LOST_SCORE = 0.6
+SHARED_OVERLAP = 0.7
+BRIDGED_FRAMES = 10
+"""Doubts this close together are one."""
+CROWD = 8
+"""How many boxes to its right on the same frame each box is compared with."""
+
+
+class Doubt(NamedTuple):
+    track: int
+    first: int
+    last: int
+    frame: int
+    """Where one box would help most."""
+    severity: float
+    reason: str
+
+
+def find_doubts(tracks: Sequence[Track]) -> list[Doubt]:
+    doubts = []
+    for track, shared in zip(tracks, _shared_overlaps(tracks), strict=True):
+        doubts += _spans(track, _scores(track.rows, shared))
+    return sorted(doubts, key=lambda doubt: -doubt.severity)
+
+
+def reviewed_share(tracks: Sequence[Track]) -> float:
+    """Of all annotated frames, those that the user drew, marked absent or accepted."""
+    total = sum(len(track.rows) for track in tracks)
+    return sum(int(is_protected(track.rows).sum()) for track in tracks) / total if total else 0.0
+
+
+def _scores(rows: Rows, shared: np.ndarray) -> np.ndarray:
+    """len(rows) x len(REASONS)."""
+    lost = is_lost(rows)
+    scores = np.column_stack(
+        [
+            LOST_SCORE * lost,
+            np.where(lost, 0, 1 - np.clip(rows["confidence"], 0, 1)),
+            rows["disagreement"],
+            _jumps(rows),
+            shared * (shared > SHARED_OVERLAP),
+        ]
+    )
+    return np.nan_to_num(scores) * ~is_protected(rows)[:, None]
+
+
+def _jumps(rows: Rows) -> np.ndarray:
+    """A move of half the box's side more than on the frame before, or a change of size by half."""
+    boxes = rows["box"]
+    jumps = np.zeros(len(rows))
+    if len(rows) > 2:
+        side = np.sqrt(boxes[:, 2] * boxes[:, 3])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            swerve = np.hypot(*np.diff(centres(boxes), 2, axis=0).T) / side[1:-1]
+            growth = np.abs(np.diff(np.log2(side)))[1:]
+        unbroken = rows["frame"][2:] - rows["frame"][:-2] == 2
+        jumps[2:] = np.nan_to_num(np.minimum(np.maximum(swerve, growth), 1)) * unbroken
+        # A jump on to a box of the user's is a fault of the frame before it.
+        jumps[:-1] = np.maximum(jumps[:-1], jumps[1:] * is_protected(rows)[1:])
+        jumps[1:] *= ~(is_protected(rows)[:-1] & (jumps[:-1] > DOUBTFUL))
+    return jumps
+
+
+def _shared_overlaps(tracks: Sequence[Track]) -> list[np.ndarray]:
+    """For each row of each object, its greatest overlap with another object on that frame."""
+    if not tracks:
+        return []
+    frames, boxes = (np.concatenate([t.rows[name] for t in tracks]) for name in ("frame", "box"))
+    boxed = np.flatnonzero(np.concatenate([has_box(track.rows) for track in tracks]))
+    order = boxed[np.lexsort((boxes[boxed, 0], frames[boxed]))]
+    frames, boxes, best = frames[order], boxes[order], np.zeros(len(frames))
+    for gap in range(1, CROWD + 1):
+        near = boxes[gap:, 0] - boxes[:-gap, 0] < (1 - SHARED_OVERLAP) * boxes[:-gap, 2]
+        left = np.flatnonzero(near & (frames[gap:] == frames[:-gap]))
+        shared = overlap(boxes[left], boxes[left + gap])
+        for side in (order[left], order[left + gap]):
+            best[side] = np.maximum(best[side], shared)
+    return np.split(best, np.cumsum([len(track.rows) for track in tracks])[:-1])
+
+
+def _spans(track: Track, scores: np.ndarray) -> list[Doubt]:
+    doubtful = np.flatnonzero(scores.max(axis=1) > DOUBTFUL)
+    if not len(doubtful):
+        return []
+    frames, scores = track.rows["frame"][doubtful], scores[doubtful]
+    walls = np.cumsum(is_protected(track.rows))[doubtful]
+    starts = np.r_[0, np.flatnonzero((np.diff(frames) > BRIDGED_FRAMES) | (np.diff(walls) > 0)) + 1]
+    worst = scores.max(axis=1)
+    severity = np.add.reduceat(worst, starts)
+    reasons = np.add.reduceat(scores * (scores > DOUBTFUL), starts).argmax(axis=1)
+    # A correction is tracked both ways, so it does most from the middle of the doubt's weight.
+    weight = np.cumsum(worst)
+    middles = np.searchsorted(weight, weight[starts] - worst[starts] + severity / 2)
+    columns = frames[starts], frames[np.r_[starts[1:], 0] - 1], frames[middles], severity
+    return [
+        Doubt(track.id, *values, REASONS[reason])  # type: ignore[call-arg]
+        for *values, reason in zip(*(column.tolist() for column in columns), reasons, strict=True)
+    ]

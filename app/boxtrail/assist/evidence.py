@@ -1,0 +1,175 @@
+"""Whole steps (candidates, graphs, thumbnails) by run and frame, in a cache with a size cap."""
+
+import json
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import numpy as tensors
+
+from boxtrail.geometry import Box
+from boxtrail.results import (
+    Candidates,
+    FilterTrace,
+    GraphTrace,
+    Patch,
+    Status,
+    Step,
+    Thumbnail,
+    Update,
+)
+from boxtrail.storage import FOLDERS
+
+CAP_BYTES = 1 << 30
+BATCH_STEPS = 64
+_TRACES = {kind.__name__: kind for kind in (GraphTrace, FilterTrace)}
+
+
+class EvidenceCache:
+    """Safe to share between threads. The oldest evidence goes first; losing it harms no project."""
+
+    def __init__(self, path: Path | None = None, cap_bytes: int = CAP_BYTES) -> None:
+        self._path = path or FOLDERS.user_cache_path / "evidence-1.sqlite"
+        self._cap_bytes = cap_bytes
+        self._unwritten: dict[tuple[int, int], Step] = {}
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+
+    def put(self, run: int, frame: int, step: Step) -> None:
+        with self._lock:
+            self._unwritten[run, frame] = step
+            if len(self._unwritten) >= BATCH_STEPS:
+                self.flush()
+
+    def get(self, run: int, frame: int) -> Step | None:
+        with self._lock:
+            if step := self._unwritten.get((run, frame)):
+                return step
+            with self._database() as database:
+                if entry := _entry(database, f"{run}/{frame}"):
+                    return _unpacked(database, *entry)
+        return None
+
+    def flush(self) -> None:
+        with self._lock:
+            steps, self._unwritten = self._unwritten, {}
+            if not steps:
+                return
+            # Thumbnails are shared by many steps, so each is written once a batch.
+            names: dict[Thumbnail, str] = {}
+            entries = []
+            for (run, frame), step in steps.items():
+                for number, thumbnail in enumerate(step.memory):
+                    names.setdefault(thumbnail, f"{run}/{frame}/{number}")
+                entries.append((f"{run}/{frame}", *_packed(step, names)))
+            entries += [(name, *_packed_thumbnail(thumbnail)) for thumbnail, name in names.items()]
+            with self._database() as database, database:
+                database.executemany("REPLACE INTO evidence VALUES (?, ?, ?)", entries)
+                while _used_bytes(database) > self._cap_bytes and _drop_oldest(database):
+                    pass
+
+    def close(self) -> None:
+        with self._lock:
+            self.flush()
+            self._disconnect()
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        """A cache that fails only forgets: tracking must go on with a full or damaged one."""
+        try:
+            self._connection = self._connection or _connect(self._path)
+        except (sqlite3.Error, OSError) as error:
+            self._discard(error)
+            self._connection = _connect(None)
+        try:
+            yield self._connection
+        except sqlite3.Error as error:
+            self._discard(error)
+
+    def _discard(self, error: Exception) -> None:
+        logging.getLogger("boxtrail").warning("The evidence cache failed: %s", error)
+        self._disconnect()
+        if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            self._path.unlink(missing_ok=True)
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+
+def _connect(path: Path | None) -> sqlite3.Connection:
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    connection = sqlite3.connect(path or "", timeout=1, check_same_thread=False)
+    connection.executescript(
+        """PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;
+        CREATE TABLE IF NOT EXISTS evidence (name TEXT UNIQUE, facts TEXT, arrays BLOB)"""
+    )
+    return connection
+
+
+def _used_bytes(database: sqlite3.Connection) -> int:
+    query = """SELECT (page_count - freelist_count) * page_size
+        FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+    return database.execute(query).fetchone()[0]
+
+
+def _drop_oldest(database: sqlite3.Connection) -> bool:
+    query = (
+        "DELETE FROM evidence WHERE rowid IN (SELECT rowid FROM evidence ORDER BY rowid LIMIT 32)"
+    )
+    return database.execute(query).rowcount > 0
+
+
+def _entry(database: sqlite3.Connection, name: str) -> tuple[Any, dict[str, np.ndarray]] | None:
+    row = database.execute("SELECT facts, arrays FROM evidence WHERE name = ?", (name,)).fetchone()
+    return row and (json.loads(row[0]), tensors.load(row[1]))
+
+
+def _packed_thumbnail(thumbnail: Thumbnail) -> tuple[str, bytes]:
+    facts = [int(thumbnail.frame), bool(thumbnail.positive), bool(thumbnail.by_user)]
+    return json.dumps(facts), tensors.save({"picture": np.ascontiguousarray(thumbnail.picture)})
+
+
+def _packed(step: Step, names: dict[Thumbnail, str]) -> tuple[str, bytes]:
+    facts = {
+        "box": step.box,
+        "confidence": step.confidence,
+        "status": step.status,
+        "patches": [(p.box, p.confidence, p.weight, bool(p.active)) for p in step.patches],
+        "global_confidence": step.global_confidence,
+        "update": step.update,
+        "trace": type(step.trace).__name__,
+        "memory": [names[thumbnail] for thumbnail in step.memory],
+    }
+    arrays = vars(step.candidates) | (vars(step.trace) if step.trace else {})
+    small = {
+        name: np.ascontiguousarray(array, np.float32 if array.dtype == float else array.dtype)
+        for name, array in arrays.items()
+        if array is not None
+    }
+    return json.dumps(facts, default=float), tensors.save(small)
+
+
+def _unpacked(database: sqlite3.Connection, facts: Any, arrays: dict[str, np.ndarray]) -> Step:
+    candidates = Candidates(
+        arrays.pop("boxes"), arrays.pop("scores"), arrays.pop("deduced_labels", None)
+    )
+    thumbnails = filter(None, (_entry(database, name) for name in facts["memory"]))
+    return Step(
+        Box(*facts["box"]),
+        facts["confidence"],
+        Status(facts["status"]),
+        candidates,
+        tuple(Patch(Box(*box), *figures) for box, *figures in facts["patches"]),
+        facts["global_confidence"],
+        Update(facts["update"]),
+        _TRACES[facts["trace"]](**arrays) if facts["trace"] in _TRACES else None,
+        tuple(Thumbnail(kept["picture"], *about) for about, kept in thumbnails),
+    )

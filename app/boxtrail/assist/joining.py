@@ -1,0 +1,46 @@
+"""Join a forward and a backward path over the same frames into one steady path."""
+
+import numpy as np
+
+from boxtrail.geometry import overlap
+from boxtrail.project.rows import Rows, has_box, joined, pick, with_columns
+
+BLEND_ABOVE = 0.5
+"""Paths that overlap this much are on the same thing, and are averaged."""
+SWITCH_COST = 4.0
+"""Of changing between paths that do not overlap at all, in frames of zero confidence."""
+
+
+def join_paths(forward: Rows, backward: Rows) -> Rows:
+    """`forward` is right on the first frame and `backward` on the last; so is the result."""
+    agreement = overlap(forward["box"], backward["box"])
+    count = len(forward)
+    takes_backward = _choices(forward, backward, agreement)
+    rows = pick(joined([forward, backward]), np.arange(count) + count * takes_backward)
+
+    # Error grows with the distance from a path's own keyframe.
+    share = np.linspace(0, 1, count)[:, None]
+    blended = (1 - share) * forward["box"] + share * backward["box"]
+    boxes = np.where((agreement > BLEND_ABOVE)[:, None], blended, rows["box"])
+    both = has_box(forward) & has_box(backward)
+    return with_columns(rows, box=boxes, disagreement=np.where(both, 1 - agreement, 0))
+
+
+def _choices(forward: Rows, backward: Rows, agreement: np.ndarray) -> np.ndarray:
+    """The cheapest way over from one path to the other (Viterbi): 1 where it is on `backward`."""
+    doubt = np.column_stack(
+        [
+            np.where(has_box(p), 1 - np.nan_to_num(p["confidence"], nan=1), 1)
+            for p in (forward, backward)
+        ]
+    )
+    either_lost = ~(has_box(forward) & has_box(backward))
+    switch = SWITCH_COST * np.where(either_lost, 0.25, 1 - agreement)
+    cost, switched = (0.0, np.inf), []
+    for (first, second), price in zip(doubt[1:].tolist(), switch[1:].tolist(), strict=True):
+        switched.append((cost[1] + price < cost[0], cost[0] + price < cost[1]))
+        cost = min(cost[0], cost[1] + price) + first, min(cost[1], cost[0] + price) + second
+    choices = [1]
+    for options in reversed(switched):
+        choices.append(choices[-1] ^ options[choices[-1]])
+    return np.array(choices[::-1])

@@ -1,0 +1,96 @@
+"""Slow work off the GUI thread, with its result handed back on it."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+Result = TypeVar("Result")
+
+STACK_BYTES = 16 << 20  # macOS gives a thread 512 KB, too little for BLAS
+
+
+class Background(QObject):
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject, on_error: Callable[[Exception], None]) -> None:
+        super().__init__(parent)
+        self._on_error = on_error
+        self._threads: list[threading.Thread] = []
+        self._closed = False
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, call: Callable[[], Any]) -> None:
+        """From any thread: call this on the GUI thread."""
+        if not self._closed:
+            self._posted.emit(call)
+
+    def run(
+        self,
+        work: Callable[[], Result],
+        done: Callable[[Result], Any] = lambda result: None,
+        failed: Callable[[Exception], Any] | None = None,
+    ) -> None:
+        def attempt() -> None:
+            try:
+                result = work()
+            except Exception as caught:
+                error = caught
+                self.post(lambda: (failed or self._on_error)(error))
+            else:
+                self.post(lambda: done(result))
+
+        threading.stack_size(STACK_BYTES)
+        thread = threading.Thread(target=attempt, name="background")
+        self._threads = [*(other for other in self._threads if other.is_alive()), thread]
+        thread.start()
+
+    def close(self) -> None:
+        """Waits for the work under way, so cancel that first."""
+        self._closed = True
+        for thread in self._threads:
+            thread.join()
+
+    def _call(self, call: Callable[[], Any]) -> None:
+        if not self._closed:
+            try:
+                call()
+            except Exception as error:
+                self._on_error(error)
+
+
+class Latest:
+    """Runs one piece of work at a time; of those asked for meanwhile, only the newest."""
+
+    def __init__(self, background: Background, failed: Callable[[Exception], Any]) -> None:
+        self._background = background
+        self._failed = failed
+        self._next: tuple[Callable[[], Any], Callable[[Any], Any]] | None = None
+        self._epoch = 0
+        self.busy = False
+
+    def run(self, work: Callable[[], Result], done: Callable[[Result], Any]) -> None:
+        self._next = work, done
+        self._start_next()
+
+    def cancel(self) -> None:
+        """Drop what is waiting, and the result of what is under way."""
+        self._next = None
+        self._epoch += 1
+
+    def _start_next(self) -> None:
+        if self.busy or self._next is None:
+            return
+        (work, done), self._next, self.busy, epoch = self._next, None, True, self._epoch
+
+        def finish(call: Callable[[Any], Any], value: Any) -> None:
+            self.busy = False
+            wanted = epoch == self._epoch
+            self._start_next()
+            if wanted:
+                call(value)
+
+        self._background.run(
+            work, lambda result: finish(done, result), lambda error: finish(self._failed, error)
+        )

@@ -1,0 +1,52 @@
+"""Light and dark looks, and icons that follow them."""
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
+
+THEMES = ("system", "light", "dark")
+CANVAS_COLOUR = "#17191d"
+DOUBT_COLOUR = "#e5484d"
+
+_Role = QPalette.ColorRole
+# Each role's light colour, then its dark one.
+_COLOURS = {
+    (_Role.Window,): ("#f2f3f5", "#25282d"),
+    (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#1c1e22"),
+    (_Role.AlternateBase,): ("#e9ebef", "#2b2e34"),
+    (_Role.Button,): ("#fafbfc", "#33373e"),
+    (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#1d2025", "#e4e6ea"),
+    (_Role.PlaceholderText,): ("#666d78", "#99a0ab"),
+    (_Role.Mid,): ("#cfd3da", "#3f444c"),
+    (_Role.Highlight, _Role.Accent, _Role.Link): ("#1f6fd0", "#3d8be6"),
+    (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
+}
+_DISABLED = ("#a3a9b3", "#666c76")
+
+
+def apply_theme(theme: str) -> None:
+    system_dark = QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Light
+    dark = system_dark if theme == "system" else theme == "dark"
+    palette = QPalette(QColor(_COLOURS[_Role.Button,][dark]), QColor(_COLOURS[_Role.Window,][dark]))
+    for roles, colours in _COLOURS.items():
+        for role in roles:
+            palette.setColor(role, QColor(colours[dark]))
+    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED[dark]))
+    QApplication.setPalette(palette)
+
+
+def icon(name: str) -> QIcon:
+    """A Material Design icon in the current theme's colours."""
+    palette = QApplication.palette()
+    disabled = palette.color(QPalette.ColorGroup.Disabled, _Role.Text)
+    return qtawesome.icon(f"mdi6.{name}", color=palette.text().color(), color_disabled=disabled)
+
+
+def plain_label(text: str = "", parent: QWidget | None = None, *, muted: bool = False) -> QLabel:
+    """A label that never reads the user's text as markup."""
+    label = QLabel(text, parent, textFormat=Qt.TextFormat.PlainText)
+    if muted:
+        label.setForegroundRole(_Role.PlaceholderText)
+    return label

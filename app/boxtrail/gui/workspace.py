@@ -1,0 +1,214 @@
+"""What is open and what is being looked at. Every view shows this; none keeps its own copy."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from boxtrail.assist.evidence import EvidenceCache
+from boxtrail.errors import Cancelled, describe
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box
+from boxtrail.gui.background import Background, Latest
+from boxtrail.gui.preferences import Preferences
+from boxtrail.project.document import Event, Project
+from boxtrail.project.file import ProjectFile
+from boxtrail.project.track import Track
+from boxtrail.results import Step
+
+if TYPE_CHECKING:
+    from boxtrail.gui.tools import Tool
+    from boxtrail.media import Video
+
+FEWEST_TIMELINE_FRAMES = 10
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message over the picture, with a button for each thing the user can do about it."""
+
+    text: str
+    is_problem: bool = False
+    choices: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+
+
+class Workspace(QObject):
+    opened = Signal()
+    """Another project or video, or none."""
+    edited = Signal(object)
+    """The project changed; carries its `Event`."""
+    shown = Signal()
+    """`frame`, `picture` or `step` changed."""
+    moved = Signal()
+    """The user asked for another frame, which may not be on screen yet."""
+    selection_changed = Signal()
+    """`selected` or `span`."""
+    view_changed = Signal()
+    """A preference, `tool`, `pointed` or `doubts`."""
+    timeline_moved = Signal()
+    pointer_moved = Signal(object)
+    """The pointer's (x, y) in the picture, or None when it leaves."""
+    saving_changed = Signal()
+    noticed = Signal(object)
+    """A `Notice`, or None to clear it."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.preferences = Preferences.load()
+        self.background = Background(self, self.complain)
+        self.evidence = EvidenceCache()
+        self.file: ProjectFile | None = None
+        self.video: Video | None = None
+        self.tool: Tool | None = None
+        """Takes the canvas's mouse in place of moving and resizing."""
+        self.pointed: Box | None = None
+        """A box to light up in the picture."""
+        self._loader = Latest(self.background, self.complain)
+        self._reset()
+
+    def _reset(self) -> None:
+        self.frame = 0
+        """The frame on screen. Edits are about this one."""
+        self.wanted_frame = 0
+        self.picture: Picture | None = None
+        self.step: Step | None = None
+        """The selected object's evidence for this frame, if the cache still has it."""
+        self.selected: int | None = None
+        self.span: tuple[int, int] | None = None
+        """The selected frames, both ends included."""
+        self.timeline = (0.0, float(max(self.length, 1)))
+        """The timeline's left and right edge; frame N covers N to N + 1."""
+
+    @property
+    def project(self) -> Project | None:
+        return self.file.project if self.file else None
+
+    @property
+    def length(self) -> int:
+        return self.project.footage.length if self.project else 0
+
+    @property
+    def tracks(self) -> Mapping[int, Track]:
+        return self.project.tracks if self.project else {}
+
+    @property
+    def track(self) -> Track | None:
+        """The selected object."""
+        return None if self.selected is None else self.tracks.get(self.selected)
+
+    @property
+    def scale(self) -> float:
+        """Of text and overlays."""
+        return 1.5 if self.preferences.presentation else 1.0
+
+    def open(
+        self, file: ProjectFile | None, video: "Video | None", picture: Picture | None
+    ) -> None:
+        """Show these from their first frame. Closing the earlier ones is the caller's job."""
+        self._loader.cancel()
+        if file and file is not self.file:
+            file.project.listeners.append(self._follow_edit)
+            file.on_save = lambda: self.background.post(self.saving_changed.emit)
+        self.file, self.video = file, video
+        self._reset()
+        self.picture, self.selected = picture, next(iter(self.tracks), None)
+        self.use_tool(None)
+        for signal in (self.opened, self.selection_changed, self.shown, self.timeline_moved):
+            signal.emit()
+
+    def go_to(self, frame: int) -> None:
+        if self.project:
+            self.wanted_frame = min(max(frame, 0), self.length - 1)
+            self.moved.emit()
+            self.reload()
+
+    def reload(self) -> None:
+        """Fetch the wanted frame's picture and evidence. The newest request wins."""
+        frame, video = self.wanted_frame, self.video
+        runs = self.track.row_at(frame)["run"].tolist() if self.track else []
+        held = self.picture if frame == self.frame else None
+
+        def fetch() -> tuple[Picture | None, Step | None]:
+            picture = video[frame] if video is not None and held is None else held
+            return picture, self.evidence.get(runs[0], frame) if any(runs) else None
+
+        self._loader.run(fetch, lambda fetched: self._show(frame, *fetched))
+
+    def show(self, frame: int, picture: Picture | None, step: Step | None) -> None:
+        """Put a frame that is already decoded on screen."""
+        self._loader.cancel()
+        self.wanted_frame = frame
+        self._show(frame, picture, step)
+
+    def hold(self) -> None:
+        """Stay on the frame on screen, whatever was asked for."""
+        self._loader.cancel()
+        self.wanted_frame = self.frame
+
+    @property
+    def loading(self) -> bool:
+        return self._loader.busy
+
+    def select(self, id: int | None) -> None:
+        if id != self.selected:
+            self.selected, self.step = id, None
+            self.selection_changed.emit()
+            self.reload()
+
+    def select_span(self, span: tuple[int, int] | None) -> None:
+        self.span = span
+        self.selection_changed.emit()
+
+    def move_timeline(self, left: float, width: float) -> None:
+        width = min(max(width, FEWEST_TIMELINE_FRAMES), max(self.length, 1))
+        left = max(min(left, self.length - width), 0)
+        self.timeline = left, left + width
+        self.timeline_moved.emit()
+
+    def use_tool(self, tool: "Tool | None") -> None:
+        if self.tool:
+            self.tool.dismiss()
+        self.tool = tool
+        self.view_changed.emit()
+
+    def point_at(self, box: Box | None) -> None:
+        if box != self.pointed:
+            self.pointed = box
+            self.view_changed.emit()
+
+    def prefer(self, **choices: object) -> None:
+        for name, value in choices.items():
+            setattr(self.preferences, name, value)
+        self.preferences.save()
+        self.view_changed.emit()
+
+    def tell(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
+        self.noticed.emit(Notice(text, False, choices or {}))
+
+    def complain(
+        self, error: BaseException, choices: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
+        if not isinstance(error, Cancelled):
+            self.noticed.emit(Notice(describe(error), True, choices or {}))
+
+    def _show(self, frame: int, picture: Picture | None, step: Step | None) -> None:
+        moved = frame != self.frame
+        self.frame, self.picture, self.step = frame, picture, step
+        left, right = self.timeline
+        if moved and not left <= frame <= right - 1:
+            self.move_timeline(frame - (right - left) / 2, right - left)
+        self.shown.emit()
+
+    def _follow_edit(self, event: Event) -> None:
+        if self.selected not in self.tracks:
+            self.select(next(reversed(list(self.tracks)), None))
+        self.edited.emit(event)
+        self.saving_changed.emit()
+        for change in event.changes:
+            if (
+                change.id == self.selected
+                and change.span
+                and change.span[0] <= self.frame <= change.span[1]
+            ):
+                self.reload()
