@@ -85,8 +85,8 @@ def write_clip(
         stream = file.add_stream(
             codec, Fraction(rate), {"g": "12", **quick.get(codec, {}), **(options or {})}
         )
-        stream.width, stream.height, stream.pix_fmt = *size, pix_fmt
-        stream.codec_context.thread_count = 1
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt, encoder.thread_count = *size, pix_fmt, 1
         if prepare:
             prepare(stream)
         for position, stamp in enumerate(stamps):

@@ -2,9 +2,8 @@
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -46,7 +45,7 @@ class Container:
             source: str | BinaryIO = file_url(path)
             if "%" in str(path):  # FFmpeg must not see the name: `%d` would mean numbered files
                 source = opened.enter_context(path.open("rb", buffering=0))
-                source.name = "video"  # type: ignore[misc]
+                source.name = "video"
             return opened.enter_context(av.open(source, "r", container_options=dict(_LOCAL_ONLY)))
         except (FileNotFoundError, PermissionError) as error:
             raise InputError(f"{path} cannot be read: {error.strerror}.") from error
@@ -94,10 +93,10 @@ class Container:
             return True
         return any(frame.is_corrupt for frame in frames if frame.pts == -1)
 
-    def frames(self, end: int | None = None) -> Iterator[av.VideoFrame]:
-        """Every frame of a file just opened. Nothing before the first keyframe can be decoded."""
+    def frames(self, packets: Iterable[av.Packet]) -> Iterator[av.VideoFrame]:
+        """Decode a file's packets from its start. Those before the first keyframe are no use."""
         started = False
-        for number, packet in enumerate(islice(self.packets(), end)):
+        for number, packet in enumerate(packets):
             started = started or packet.is_keyframe
             if started:
                 yield from self.decode(packet, number)

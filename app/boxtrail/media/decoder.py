@@ -88,9 +88,10 @@ class MovieDecoder:
         index, number, packet = self._index, self._next_packet, None
         if number < index.end:
             packet = index.table.verify(next(self._packets, None), number)
-            if index.table.codec == "h264":  # whose unreferenced frames are safe to pass over
-                frame = int(index.frames[number])
-                unwanted = 0 <= frame < keep_from
+            frame = int(index.frames[number])
+            # H.264's unreferenced frames are safe to pass over; a second field follows its first.
+            if index.table.codec == "h264" and frame >= 0:
+                unwanted = frame < keep_from
                 self._container.codec.skip_frame = "NONREF" if unwanted else "DEFAULT"
                 if unwanted:
                     self._reachable_from = max(self._reachable_from, frame + 1)

@@ -4,18 +4,21 @@ import threading
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+import av
 import numpy as np
 
 from boxtrail.errors import Cancelled, InputError
 from boxtrail.media.container import Container
+from boxtrail.media.h264 import headers_only
 from boxtrail.media.packets import PacketTable
 
 # Besides the intra-only codecs, these are known to give one picture for each packet.
 _ONE_TO_ONE = {"h264", "hevc", "av1", "vp8", "vp9", "mpeg1video", "mpeg2video", "mpeg4", "ffv1"}
+_PASS_ON_PARTS = {"asf", "gif"}  # formats that hand over half a packet without a word
 _PLACEHOLDER_BYTES = 20  # an MPEG-4 packet this small may stand for no picture at all
 _FURTHEST_REORDER = 64  # packets
 _TRIAL_FRAMES = 8
@@ -39,12 +42,13 @@ class FrameIndex:
         """One past the last."""
         self.cut = table.cut or self.end < len(table)
         packets = self._order_by_timestamps()
+        timed = packets is not None
         if packets is None:
             packets = np.fromiter(self._shown_packets(), np.int64)
         if not len(packets):
             raise InputError(f"{path} is cut short before the end of its first frame.")
         times = self._times(packets)
-        length = self._length_without_gap(packets, times) if self.cut else len(packets)
+        length = self._length_without_gap(times, timed) if self.cut else len(packets)
         self.packets, self.times = packets[:length], times[:length]
         self.frames = np.full(len(table), -1)
         """For each packet its first frame, or -1."""
@@ -61,9 +65,11 @@ class FrameIndex:
 
     def _ends_in_mid_packet(self) -> bool:
         table = self.table
-        if table.corrupt[-1] or not table.streamed:
-            return bool(table.corrupt[-1])
-        # Only the decoder can tell, and it needs none of the earlier pictures to do so.
+        if table.corrupt[-1] or (table.cut and table.streamed):
+            return True
+        if not (table.streamed or table.format in _PASS_ON_PARTS):
+            return False
+        # Only the decoder can tell.
         first = len(table) - 1 - int(table.key[::-1].argmax())
         with closing(Container(table.path, threads=1)) as container:
             packets = table.read_from(container, first)
@@ -91,7 +97,7 @@ class FrameIndex:
             return None
         pts = table.pts[shown]
         steps = np.diff(pts)
-        if table.reorders or (steps < 0).any():
+        if table.reorder_depth or (steps < 0).any():
             order = np.argsort(pts, kind="stable")
             if (
                 not (steps < 0).any()  # times of decoding, passed off as times of showing
@@ -101,17 +107,25 @@ class FrameIndex:
             ):
                 return None
             shown = shown[order]
+        if table.streamed and len(shown) > 1:
+            steps = np.diff(table.pts[shown])
+            if steps.min() < 0.6 * np.median(steps):  # some packets may be single fields
+                return None
         # The decoder drops opening frames that lean on pictures from before the file's start.
         trial = list(islice(self._shown_packets(), _TRIAL_FRAMES))
         shown = shown[np.argmax(shown == trial[0]) :] if trial and trial[0] in shown else shown
         return shown if shown[:_TRIAL_FRAMES].tolist() == trial else None
 
     def _shown_packets(self) -> Iterator[int]:
+        """Asks the decoder, sparing it as much of the work on pixels as can be."""
         with closing(Container(self.table.path, threads=1)) as container:
-            container.codec.options = {"skip_loop_filter": "all", "skip_idct": "all"}
-            for frame in container.frames(self.end):
+            container.codec.options = {"skip_loop_filter": "all", "skip_idct": "all", "ec": "0"}
+            packets: Iterator[av.Packet] = islice(container.packets(), self.end)
+            if self.table.codec == "h264":
+                packets = map(headers_only, packets, repeat(container.codec.extradata))
+            for frame in container.frames(packets):
                 self._check_stop()
-                if frame.pts is not None:
+                if frame.pts is not None and not self.table.hidden[frame.pts]:
                     yield frame.pts
 
     def _check_stop(self) -> None:
@@ -124,6 +138,7 @@ class FrameIndex:
         stamps = table.dts if table.format == "avi" else table.pts
         in_file_order = (np.diff(stamps) >= 0).all()
         seconds = stamps[np.sort(packets) if in_file_order else packets] * table.tick
+        seconds[1:][np.diff(seconds) == 0] = np.nan  # a repeat says nothing
         known = np.flatnonzero(np.isfinite(seconds))
         spans = np.diff(known)
         steps = np.diff(seconds[known]) / spans
@@ -136,16 +151,14 @@ class FrameIndex:
             every_step[known[0] : known[-1]] = np.repeat(np.where(sound, steps, usual), spans)
         return np.concatenate([[0.0], np.cumsum(every_step)])
 
-    @staticmethod
-    def _length_without_gap(packets: np.ndarray, times: np.ndarray) -> int:
+    def _length_without_gap(self, times: np.ndarray, timed: bool) -> int:
         """A cut can spare a frame and take earlier ones, which would give it a wrong number."""
-        last_stored = int(packets.argmax())
+        certain = max(len(times) - self.table.reorder_depth, 1)
+        if not timed or certain == len(times):
+            return certain
         steps = np.diff(times)
-        if last_stored == len(steps) and (np.diff(packets) > 0).all():
-            return len(packets)
-        after = max(last_stored - 1, 0)
-        gaps = np.flatnonzero(steps[after:] > 1.5 * np.median(steps))
-        return after + int(gaps[0]) + 1 if len(gaps) else len(packets)
+        gaps = np.flatnonzero(steps[certain - 1 :] > 1.5 * np.median(steps))
+        return certain + int(gaps[0]) if len(gaps) else len(times)
 
     def _find_entries(self) -> list[Entry]:
         length = len(self.packets)

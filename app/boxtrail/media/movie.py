@@ -63,7 +63,7 @@ class Movie:
 
 def _first_frame(path: Path) -> VideoFrame:
     with closing(Container(path, threads=1)) as container:
-        frame = next(container.frames(), None)
+        frame = next(container.frames(container.packets()), None)
     if frame is None:
         raise InputError(f"{path} holds no picture that can be decoded; it may be cut short.")
     return frame

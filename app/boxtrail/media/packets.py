@@ -15,6 +15,7 @@ from boxtrail.errors import BoxtrailError, Cancelled
 from boxtrail.media.container import Container, checksum
 
 _VP8_SHOWN = 0x10  # the show_frame bit of a frame's first byte (RFC 6386, 9.1)
+_TRANSPORT_PACKET_SIZES = (188, 192, 204)
 _SHORTFALL = 0.25  # seconds that a whole file may lack of the length in its header
 
 
@@ -28,7 +29,7 @@ class PacketTable:
             self.format = file.format.name
             self.codec = container.codec.codec.canonical_name
             self.intra_only = container.codec.codec.intra_only
-            self.reorders = container.codec.has_b_frames
+            self.reorder_depth = container.codec.reorder_depth
             self.tick = float(stream.time_base)
             self.stated_rate = float(stream.guessed_rate or stream.average_rate or 25)
             # Transport and bare streams: no header or index, and clocks that may restart.
@@ -47,7 +48,8 @@ class PacketTable:
 
     def _scan(self, container: Container, stop: threading.Event) -> tuple[np.ndarray, float]:
         """The rows, and the time at which the longest stream ends."""
-        values, ends, video = array("d"), {}, container.stream.index
+        values, video = array("d"), container.stream.index
+        ends: dict[int, int] = {}
         for packet in container.packets(every_stream=True):
             if stop.is_set():
                 raise Cancelled(f"{self.path} has been closed.")
@@ -75,9 +77,11 @@ class PacketTable:
         stream = container.stream
         if "mp4" in self.format:
             last = stream.index_entries[len(stream.index_entries) - 1]
-            return last.pos + last.size > container.file.size
+            return last.pos + last.size > self.path.stat().st_size
         if self.format == "avi":
             return stream.frames * self.tick > end + _SHORTFALL
+        if self.format == "mpegts":
+            return all(self.path.stat().st_size % size for size in _TRANSPORT_PACKET_SIZES)
         stated = (container.file.duration or 0) / av.time_base
         last_step = np.diff(np.sort(self.pts)[-2:]).sum() * self.tick
         return not self.streamed and stated > end + _SHORTFALL + last_step

@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 from av import VideoFrame
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorPrimaries, ColorTrc, VideoReformatter
 
 from boxtrail.footage import Picture
@@ -23,11 +24,14 @@ def detached(frame: VideoFrame) -> VideoFrame:
     copy = VideoFrame(frame.width, frame.height, frame.format.name)
     for source, target in zip(frame.planes, copy.planes, strict=True):
         width = min(source.line_size, target.line_size)
-        rows = [np.frombuffer(p, np.uint8).reshape(p.height, -1) for p in (source, target)]
-        rows[1][:, :width] = rows[0][:, :width]
+        _rows(target)[:, :width] = _rows(source)[:, :width]
     for tag in _COLOUR_TAGS:
         setattr(copy, tag, getattr(frame, tag))
     return copy
+
+
+def _rows(plane: VideoPlane) -> np.ndarray:
+    return np.asarray(memoryview(plane)).reshape(plane.height, -1)
 
 
 class Converter:
@@ -37,7 +41,7 @@ class Converter:
         self._stored_size = first.width, first.height
         matrix = first.side_data.get("DISPLAYMATRIX")
         # A stored point (x, y) is shown at (ax + cy, bx + dy).
-        a, b, _, c, d = (1, 0, 0, 0, 1) if matrix is None else np.frombuffer(matrix, np.int32)[:5]
+        a, b, _, c, d = (1, 0, 0, 0, 1) if matrix is None else memoryview(matrix).cast("i")[:5]
         self._transposed = abs(b) > abs(a)
         self._mirrored, self._flipped = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
         self.width, self.height = self._stored_size[:: -1 if self._transposed else 1]
@@ -53,7 +57,7 @@ class Converter:
                 "rgb24",
                 dst_color_trc=ColorTrc.BT709 if hdr else None,
                 dst_color_primaries=ColorPrimaries.BT709 if hdr else None,
-                threads=1,
+                threads=0 if hdr else 1,  # 0: every core, which only tone mapping repays
             )
         return self._upright(rgb.to_ndarray())
 

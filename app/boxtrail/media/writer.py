@@ -9,6 +9,7 @@ from typing import Self
 
 import av
 import numpy as np
+from av.filter import Graph
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
 
 from boxtrail.errors import BoxtrailError, InputError
@@ -55,10 +56,10 @@ class _Gif:
 
     def __init__(self, file: av.container.OutputContainer, size: tuple[int, int], rate: Fraction):
         self.stream = file.add_stream("gif", rate)
-        self.stream.width, self.stream.height = size
-        self.stream.pix_fmt = "pal8"
+        codec = self.stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "pal8"
         # A palette for each frame: one for all would mean holding every frame until the end.
-        self._graph = graph = av.filter.Graph()
+        self._graph = graph = Graph()
         source = graph.add_buffer(
             width=size[0], height=size[1], format="rgb24", time_base=self.tick
         )
