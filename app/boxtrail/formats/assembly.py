@@ -103,17 +103,19 @@ def _refuse_doubles(table: np.ndarray, draft: Draft) -> None:
         )
 
 
-def is_dense(keyframes: np.ndarray, step: int) -> bool:
-    """Whether a program made these keyframes: a person leaves frames between them."""
-    return 2 * np.count_nonzero(np.diff(keyframes) <= step) > len(keyframes)
+def _is_dense(keyframes: np.ndarray, boxes: int, step: int) -> bool:
+    """Whether a program made these keyframes: a person leaves most frames between them."""
+    return bool(2 * np.count_nonzero(np.diff(keyframes) <= step) > boxes)
 
 
 def _rows(table: np.ndarray, reading: Reading) -> Rows:
     source, confidence = table["source"].astype(int), table["confidence"]
     keyed = source == KEYFRAME
-    source[keyed] = UNSAID if is_dense(table["frame"][keyed], reading.frame_step) else Source.MANUAL
+    boxed = ~np.isnan(table["x"])
+    dense = _is_dense(table["frame"][keyed], boxed.sum(), reading.frame_step)
+    source[keyed] = UNSAID if dense else Source.MANUAL
     # No run changes a manual box, so only the first is one: the rest can be tracked again.
-    first = np.argmin(np.isnan(table["x"]))
+    first = np.argmax(boxed)
     if source[first] == UNSAID:
         source[first] = Source.MANUAL
     source[source == UNSAID] = Source.TRACKED

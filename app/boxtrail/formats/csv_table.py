@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from boxtrail.formats.contract import Format
 from boxtrail.formats.files import InputFile
-from boxtrail.formats.reading import UNSAID, Reading
+from boxtrail.formats.reading import UNSAID, Reading, row_key
 from boxtrail.formats.tables import SEPARATORS, Table, first_lines, split
 from boxtrail.formats.wording import listed
 from boxtrail.formats.writing import Detail, Writing
@@ -129,7 +129,7 @@ def read(file: InputFile, reading: Reading) -> None:
         cells = columns.padded(cells, reading)
         track, label, source, score, occluded, accepted = map(str.strip, columns.optional(cells))
         if track not in keys:
-            keys[track] = None if detections else _key(track)
+            keys[track] = None if detections else row_key(track)
         draft = reading.draft(keys[track], _from_text(label))
         numbers = columns.needed(cells)
         if not "".join(numbers[1:]).strip():
@@ -152,12 +152,6 @@ def read(file: InputFile, reading: Reading) -> None:
             bool(accepted) and reading.flag(accepted, "accepted"),
             {name: _from_text(cells[at]) for name, at in columns.attributes.items()},
         )
-
-
-def _key(track: str) -> Hashable:
-    if match := re.fullmatch(r"\+?(-?\d{1,18})([.,]0*)?", track):
-        return int(match[1]) if int(match[1]) >= 0 else None  # detectors write -1
-    return track or ()  # an empty cell: one object for each label
 
 
 def _are_detections(table: Table, line: int, columns: _Columns, reading: Reading) -> bool:

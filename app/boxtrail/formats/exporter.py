@@ -10,13 +10,25 @@ from boxtrail.formats.contract import Format
 from boxtrail.formats.files import ANNOTATION_SUFFIXES
 from boxtrail.formats.registry import format_named
 from boxtrail.formats.selection import ExportOptions, select
-from boxtrail.formats.writing import Writing
+from boxtrail.formats.writing import Detail, Writing
 from boxtrail.project.track import Annotations
 from boxtrail.results import Progress, no_progress
 from boxtrail.storage import staged
 
 if TYPE_CHECKING:
     from boxtrail.media import Video
+
+_DETAIL_WORDS = {
+    Detail.LABELS: "labels",
+    Detail.IDENTITIES: "object ids",
+    Detail.OCCLUSION: "occlusion",
+    Detail.ABSENCES: "marked absences (they become gaps)",
+    Detail.SOURCES: "whether a box is manual, tracked or interpolated",
+    Detail.CONFIDENCE: "confidence",
+    Detail.REVIEW_MARKS: "which boxes were accepted",
+    Detail.OBJECT_ATTRIBUTES: "attributes of objects",
+    Detail.FRAME_ATTRIBUTES: "attributes of frame ranges",
+}
 
 
 def export_annotations(
@@ -40,7 +52,7 @@ def export_annotations(
         writing = Writing(
             annotations,
             selection,
-            draft.with_name("_" if draft.name != "_" else "__"),
+            draft.with_name(f"{draft.name[:20]}.parts"),
             # Beside the pictures, the boxes take no time to speak of.
             (lambda *_: progress(0, len(selection.frames))) if options.images else progress,
             with_images=options.images,
@@ -51,10 +63,10 @@ def export_annotations(
             _write_images(writing, video, progress)
         if zipped:
             _zip(writing.folder, draft, progress)
+        elif lone_file:
+            next(writing.folder.glob(chosen.lone_file)).rename(draft)
         else:
-            (next(writing.folder.glob(chosen.lone_file)) if lone_file else writing.folder).rename(
-                draft
-            )
+            writing.folder.rename(draft)
     return [*_lost_details(chosen, writing), *writing.notes]
 
 
@@ -94,5 +106,5 @@ def _lost_details(chosen: Format, writing: Writing) -> list[str]:
     carried, title = chosen.carries, chosen.title
     if writing.lone_file and chosen.lone_file_carries is not None:
         carried, title = chosen.lone_file_carries, f"{title} as a single file"
-    lost = [str(detail.name).lower().replace("_", " ") for detail in writing.details() & ~carried]
-    return [f"{title} does not hold: {', '.join(lost)}."] if lost else []
+    lost = [_DETAIL_WORDS[detail] for detail in writing.details() & ~carried]
+    return [f"{title} cannot hold: {'; '.join(lost)}."] if lost else []

@@ -9,6 +9,8 @@ from math import nan
 from pathlib import PurePosixPath
 from typing import TypeVar
 
+import numpy as np
+
 from boxtrail.errors import InputError
 from boxtrail.footage import Footage
 from boxtrail.formats import limits
@@ -36,6 +38,19 @@ class Imported:
     notes: list[str]
     """What was left out or changed, one sentence each."""
     format: str
+
+
+def row_key(track: str) -> Hashable:
+    """The id on one of an object's rows. Detectors write -1, which gives None."""
+    if number := re.fullmatch(r"\+?(-?\d{1,18})([.,]0*)?", track):
+        return int(number[1]) if int(number[1]) >= 0 else None
+    return track
+
+
+def is_usable(x: float, y: float, w: float, h: float) -> bool:
+    """What `checked_box` accepts, at a tenth of its cost."""
+    most = LARGEST_COORDINATE
+    return 0 < w <= most and 0 < h <= most and -most <= x <= most and -most <= y <= most
 
 
 class Draft:
@@ -70,6 +85,7 @@ class Reading:
         """How far apart the frames are that the file covers."""
         self.several_files = False
         self.file, self.unit, self.place = "", "line", 0
+        self._keys: set[Hashable] = set()
         self._room = limits.MOST_BOXES
 
     def error(self, cause: str) -> InputError:
@@ -96,6 +112,13 @@ class Reading:
             self.drafts[key, label] = self.drafts[key, clean] = found
         return found
 
+    def own_key(self, number: str) -> Hashable:
+        """For a track that the file lists once: its id, unless that is no number or is taken."""
+        usable = re.fullmatch(r"\d{1,18}", number) and int(number) not in self._keys
+        key = int(number) if usable else f"track {len(self._keys)}"
+        self._keys.add(key)
+        return key
+
     def add(
         self,
         draft: Draft,
@@ -108,8 +131,7 @@ class Reading:
         attributes: Mapping[str, str] | None = None,
     ) -> None:
         x, y, w, h = box
-        most = LARGEST_COORDINATE
-        if not (0 < w <= most and 0 < h <= most and -most <= x <= most and -most <= y <= most):
+        if not is_usable(x, y, w, h):
             if min(w, h) == 0:
                 self.tally("box", "Left out {} with no width or height.")
                 return
@@ -121,12 +143,33 @@ class Reading:
     def add_absence(self, draft: Draft, frame: float) -> None:
         self._append(draft, (self.place, frame, nan, nan, nan, nan, Source.MANUAL, nan, 0, 0))
 
+    def add_stretch(
+        self,
+        draft: Draft,
+        frames: range,
+        boxes: np.ndarray | float,
+        source: Source,
+        occluded: bool = False,
+        attributes: Mapping[str, str] | None = None,
+    ) -> None:
+        """Many rows that the file implies. NaN in place of `boxes` makes them absences."""
+        self._make_room(len(frames))
+        if attributes:
+            positions = range(len(draft), len(draft) + len(frames))
+            draft.attributes.update(dict.fromkeys(positions, attributes))
+        values = np.tile([self.place, 0, 0, 0, 0, 0, source, nan, occluded, 0], (len(frames), 1))
+        values[:, 1], values[:, 2:6] = frames, boxes
+        draft.values.frombytes(values.tobytes())
+
     def _append(self, draft: Draft, values: tuple[float, ...]) -> None:
         self.whole(values[1], "frame")
-        self._room -= 1
+        self._make_room(1)
+        draft.values.extend(values)
+
+    def _make_room(self, count: int) -> None:
+        self._room -= count
         if self._room < 0:
             raise self.error(f"over {limits.MOST_BOXES:,} boxes, the most for an import.")
-        draft.values.extend(values)
 
     def check_box(self, box: Iterable[float]) -> None:
         try:
@@ -170,7 +213,7 @@ class Reading:
         ours = self.footage.size
         if width and height and (str(width), str(height)) != tuple(map(str, ours)):
             self.note(
-                f"The file was made for pictures of {quoted(f'{width} x {height}')}, but the "
+                f"The file was made for pictures of {width!s:.9} x {height!s:.9}, but the "
                 f"video's are {ours[0]} x {ours[1]}. Its boxes were not scaled."
             )
 

@@ -1,7 +1,68 @@
 """Tells a file's format from its content, its name and the files beside it."""
 
+import re
+
+from boxtrail.errors import InputError
+from boxtrail.formats import csv_table, lasot
 from boxtrail.formats.files import InputFile
+from boxtrail.formats.tables import first_lines, is_numeric, numeric_separator, split
+
+_MOT_HEADER = re.compile(r"^#|bb_?left", re.IGNORECASE)
 
 
 def recognise(file: InputFile) -> str:
-    return "csv"
+    lines = first_lines(file)
+    opening = "".join(lines).lstrip()
+    if not opening:
+        raise InputError(f"{file} is empty.")
+    if opening.startswith("<"):
+        return "voc" if re.search(r"<annotation[\s>]", opening) else "cvat"
+    if re.match(r'\{\s*["}]|\[\s*[]{[]', opening) or file.path.suffix.lower() == ".json":
+        is_label_studio = b'"sequence"' in file.data and b'"image_id"' not in file.data
+        return "label-studio" if is_label_studio or b'"result"' in file.data[:999] else "coco"
+    if name := _table_format(file, lines):
+        return name
+    raise InputError(f"The format of {file} is not clear from its content; name the format.")
+
+
+def _table_format(file: InputFile, lines: list[str]) -> str | None:
+    header, _, missing = csv_table.find_header(file)
+    if not missing:
+        return "csv"
+    separator = numeric_separator(lines)
+    cut = [split(line, separator) for line in lines]
+    rows = [cells for cells in cut if is_numeric(cells)]
+    # A header that lacks a column gets the CSV reader's message, unless it is MOT's own.
+    is_header = (
+        "frame" not in missing and len(cut[header]) > 4 and not _MOT_HEADER.search(lines[header])
+    )
+    if is_header or (len(missing) < len(csv_table.NEEDED) and not rows):
+        return "csv"
+    return _numbers_format(file, rows) if rows else None
+
+
+def _numbers_format(file: InputFile, rows: list[list[str]]) -> str | None:
+    widths, name = {len(cells) for cells in rows}, file.path.name.lower()
+    single_object = name.startswith("groundtruth")
+    if name.startswith("groundtruth_rect"):
+        return "otb"
+    if single_object and file.beside("absence.label", "cover.label", "meta_info.ini"):
+        return "got10k"
+    if single_object and file.beside(*lasot.FLAG_FILES):
+        return "lasot"
+    if single_object and file.beside("sequence", "occlusion.tag", "occlusion.label"):
+        return "vot"
+    width = len(rows[0])
+    if any(cells[0].startswith("m") for cells in rows) or (1 in widths and max(widths) in (4, 8)):
+        return "vot"
+    if width == 4:
+        return "otb"  # the four single-object formats read such lines alike
+    if width == 5 and all(re.fullmatch(r"[01][.,]\d+", cells[3]) for cells in rows if cells[4:]):
+        return "yolo"
+    counts = all(re.fullmatch(r"-?\d+([.,]0*)?", cell) for cells in rows for cell in cells[:2])
+    if width >= 8 and width % 2 == 0 and (single_object or not counts) and name != "gt.txt":
+        return "vot"
+    # Eight whole numbers could as well be the corners of a rotated rectangle.
+    if width in (6, 7, 9, 10) or name in ("gt.txt", "det.txt"):
+        return "mot"
+    return None

@@ -88,7 +88,7 @@ class Table:
                 "save the file with commas between cells and no thousands separators."
             )
 
-    def number_rows(self) -> Iterator[list[float]]:
+    def headless_rows(self) -> Iterator[list[str]]:
         """The rows of a file without a header. Comments and a title are passed over."""
         previous = 0
         for cells in self.rows():
@@ -99,7 +99,7 @@ class Table:
                 if previous and line > previous + 1:
                     self.blank_line = self.blank_line or previous + 1
                 previous = line
-                yield self.numbers(cells)
+                yield cells
 
     def _is_title(self, cells: list[str]) -> bool:
         words = [cell.strip().lower() for cell in cells]

@@ -19,6 +19,7 @@ from boxtrail.project.track import DEFAULT_LABEL, Annotations, Attribute, Track
 from boxtrail.results import Progress
 
 DECIMALS = 4
+SECONDS_A_BLOCK = 10
 _CHUNK = 2048
 
 
@@ -35,6 +36,7 @@ class Detail(Flag):
     REVIEW_MARKS = auto()
     OBJECT_ATTRIBUTES = auto()
     FRAME_ATTRIBUTES = auto()
+    ATTRIBUTES = OBJECT_ATTRIBUTES | FRAME_ATTRIBUTES
 
 
 class Entry(NamedTuple):
@@ -153,6 +155,17 @@ class Writing:
         if outside:
             self.notes.append(f"Left out {counted(outside, 'box')} outside the picture.")
 
+    def training_split(self) -> dict[int, str]:
+        """Every fifth block of time is for validation: neighbouring frames are near copies."""
+        count = len(self.frames)
+        seconds = self.footage.times[self.frames[-1]] - self.footage.times[self.frames[0]]
+        blocks = min(count, 5 * max(1, min(int(seconds / SECONDS_A_BLOCK), count) // 5))
+        held_out = min(4, max(count - 1, 1))
+        return {
+            frame: "val" if at * blocks // count % 5 == held_out else "train"
+            for at, frame in enumerate(self.frames)
+        }
+
     def note_unannotated_frames(self) -> None:
         """For formats in which a frame without boxes looks the same whatever the reason."""
         if missing := len(self.selection.asked) - len(self.frames):
@@ -184,6 +197,11 @@ class Writing:
             Detail.FRAME_ATTRIBUTES: any(track.attribute_spans for track in tracks),
         }
         return Detail(sum(detail.value for detail, present in held.items() if present))
+
+
+def one_line(text: str) -> str:
+    """For files that give each value a line."""
+    return " ".join(text.split())
 
 
 def _attributes(annotations: Annotations) -> list[Attribute]:

@@ -1,0 +1,66 @@
+"""`boxtrail import`: another tool's boxes into a project."""
+
+from pathlib import Path
+
+import click
+
+from boxtrail.cli.progress import progress_bar
+from boxtrail.errors import InputError
+from boxtrail.formats import FORMATS, import_annotations
+from boxtrail.formats.wording import counted
+
+_READABLE = [name for name, each in FORMATS.items() if each.readable]
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--video",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="The video, or folder of images, that the boxes belong to.",
+)
+@click.option(
+    "--format",
+    "format_name",
+    metavar="FORMAT",
+    type=click.Choice(_READABLE, case_sensitive=False),
+    help=f"One of {', '.join(_READABLE)}. By default it is recognised from the file.",
+)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="PROJECT.boxtrail",
+    type=click.Path(path_type=Path),
+    help="The project to make, or to add the objects to.",
+)
+def command(file: Path, video: Path, format_name: str | None, output: Path) -> None:
+    """Read another tool's boxes into a project.
+
+    FILE may be a folder or a .zip. What was left out or changed is listed on stderr.
+
+    \b
+    Examples:
+      boxtrail import annotations.xml --video clip.mp4 -o clip.mp4.boxtrail
+      boxtrail import det.txt --format mot --video img1 -o img1.boxtrail
+    """
+    from boxtrail.media import open_video
+    from boxtrail.project import edits
+    from boxtrail.project.file import SUFFIX, ProjectFile, check_footage, is_project
+
+    if not is_project(output):
+        raise InputError(f"A project's name ends in {SUFFIX}, and {output} does not.")
+    with open_video(video) as opened:
+        footage, notice = opened.footage, opened.notice
+    with progress_bar("Importing", "parts") as progress:
+        imported = import_annotations(file, footage, format_name, progress)
+    with ProjectFile(output, footage) as saved:
+        project = saved.project
+        check_footage(project.footage, footage)
+        project.apply("Import", edits.add_tracks(project, imported.tracks, imported.vocabulary))
+    for note in filter(None, [notice, *imported.notes]):
+        click.echo(f"Note: {note}", err=True)
+    boxes = counted(sum(len(track.visible) for track in imported.tracks), "box")
+    objects = counted(len(imported.tracks), "object")
+    click.echo(f"Added {objects} with {boxes} from {FORMATS[imported.format].title} to {output}.")
