@@ -1,13 +1,15 @@
 import os
+import select
+import socket
 import wave
 
 import av
 import numpy as np
 import pytest
-from support.clips import read_stamp, write_clip
 
 from boxtrail.errors import BoxtrailError
 from boxtrail.media import open_video
+from support.clips import read_stamp, write_clip
 
 FAST_START = {"muxer_options": {"movflags": "faststart"}}
 
@@ -45,6 +47,16 @@ def test_a_name_is_never_a_protocol(tmp_path, monkeypatch):
     write_clip(tmp_path / "concat:a.ts", 5)
     with open_video("concat:a.ts") as video:
         assert len(video) == 5
+
+
+def test_a_playlist_cannot_reach_the_network(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"
+        lines = ["#EXTM3U", "#EXT-X-TARGETDURATION:1", "#EXTINF:1,", address, "#EXT-X-ENDLIST"]
+        (tmp_path / "list.m3u8").write_text("\n".join(lines))
+        with pytest.raises(BoxtrailError, match="not a video"):
+            open_video(tmp_path / "list.m3u8")
+        assert select.select([server], [], [], 0)[0] == []
 
 
 def test_mp4_that_lost_its_index(tmp_path):

@@ -6,9 +6,9 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
-from support.clips import SIZE, picture_at, read_stamp, write_clip
 
 from boxtrail.media import open_video
+from support.clips import SIZE, picture_at, read_stamp, write_clip
 
 FRAMES = 40
 OPEN_H264 = {"options": {"x264-params": "open-gop=1:scenecut=0:b-adapt=0"}}

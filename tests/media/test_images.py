@@ -3,10 +3,10 @@ import struct
 import cv2
 import numpy as np
 import pytest
-from support.clips import SIZE, picture_at, read_stamp
 
 from boxtrail.errors import BoxtrailError
 from boxtrail.media import open_video, write_image
+from support.clips import SIZE, picture_at, read_stamp
 
 
 def fill(folder, names):

@@ -4,18 +4,19 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.clips import SIZE, read_stamp, write_clip
 
 from boxtrail.errors import BoxtrailError
 from boxtrail.media import movie, open_video
 from boxtrail.media.container import Container
 from boxtrail.media.pixels import Converter
+from support.clips import SIZE, read_stamp, write_clip
 
 FRAMES, GROUP = 300, 30
 FRAME_BYTES = SIZE[0] * SIZE[1] * 3 // 2
@@ -37,12 +38,6 @@ def count_calls(monkeypatch, owner, name):
     calls, original = [], getattr(owner, name)
     monkeypatch.setattr(owner, name, lambda *args: calls.append(1) or original(*args))
     return calls
-
-
-def wait_until_idle():
-    for thread in threading.enumerate():
-        if thread.name == "decode":
-            thread.join()
 
 
 def test_indexes_like_a_list(video):
@@ -69,6 +64,17 @@ def test_first_picture_does_not_wait_for_the_index(clip, monkeypatch):
         assert read_stamp(video.fork()[0]) == 0
         go.set()
         assert len(video) == FRAMES
+
+
+def test_closing_releases_a_thread_that_waits_for_the_index(clip, monkeypatch):
+    build = movie.FrameIndex
+    monkeypatch.setattr(movie, "FrameIndex", lambda path, stop: stop.wait() and build(path, stop))
+    video = open_video(clip)
+    with ThreadPoolExecutor(1) as pool:
+        length = pool.submit(len, video)
+        video.close()
+        with pytest.raises(BoxtrailError, match="closed"):
+            length.result()
 
 
 def test_fingerprint_follows_the_content(video, tmp_path):
@@ -108,9 +114,10 @@ def test_reads_ahead_across_a_keyframe(video, monkeypatch, step):
     keyframe = 5 * GROUP
     for number in range(keyframe - 4 * step, keyframe, step):
         video[number]
-    wait_until_idle()
-    monkeypatch.setattr(Container, "decode", lambda *args: [])
     numbers = list(range(keyframe, keyframe + 10 * step, step))
+    while not all(number in video._fetcher._cache for number in numbers):
+        time.sleep(0.01)  # the test's time limit ends this if they are never fetched
+    monkeypatch.setattr(Container, "decode", lambda *args: [])
     assert [read_stamp(video[number]) for number in numbers] == numbers
 
 

@@ -1,10 +1,10 @@
 import av
 import numpy as np
 import pytest
-from support.clips import SIZE, picture_at, read_stamp
 
 from boxtrail.errors import BoxtrailError
 from boxtrail.media import VideoWriter, open_video
+from support.clips import SIZE, picture_at, read_stamp
 
 
 def write(path, times, size=SIZE, rate=25):

@@ -26,7 +26,8 @@ def file_url(path: Path) -> str:
 
 def checksum(packet: av.Packet) -> int:
     """Enough of a packet's content to know it again after a seek."""
-    return zlib.crc32(memoryview(packet)[-256:], packet.size)
+    sample = memoryview(packet)[:: packet.size // 128 | 1]
+    return zlib.crc32(sample.tobytes(), packet.size)
 
 
 class Container:

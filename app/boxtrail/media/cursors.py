@@ -1,14 +1,14 @@
 """Guesses from the reads so far which frames will be wanted next."""
 
+from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
 _STRIDE = 12  # a read this far on still continues a run: playback skips, and keys jump ten
 _PATIENCE = 32  # reads after which a cursor that took no part in them is forgotten
-_AHEAD = 16  # frames kept ready for a cursor, where decoding them takes no seek
+_NEAR = 16  # frames kept ready ahead of a run, and on each side of a jump
 _FURTHEST_BACK = 600
-_AROUND = 8  # frames kept ready on each side of a jump
 
 
 @dataclass(eq=False)
@@ -74,12 +74,12 @@ class Cursors:
 
     def _share_out(self) -> None:
         active = [c for c in self._cursors if c.direction or c is self._cursors[-1]]
-        backwards = sum(cursor.direction < 0 for cursor in active)
+        counts = Counter(cursor.direction for cursor in active)
         room = max(self._capacity - len(active), 0)
-        ahead = min(_AHEAD, room // (len(active) + backwards))
-        around = min(_AROUND, ahead // 2)
-        behind = min((room - ahead * (len(active) - backwards)) // (backwards or 1), _FURTHEST_BACK)
-        reaches = {1: (0, ahead), 0: (around, around), -1: (behind, 0)}
+        near = min(_NEAR, room // (2 * len(active)))
+        room -= near * (counts[1] + 2 * counts[0])
+        far = min(room // (counts[-1] or 1), _FURTHEST_BACK)
+        reaches = {1: (0, near), 0: (near, near), -1: (far, 0)}
         self.windows = {}
         for cursor in active:
             before, after = reaches[cursor.direction]
@@ -101,5 +101,5 @@ class Cursors:
         lead, start = cursor.position - number, self._group_start(number)
         # Each pass starts at the keyframe, so it waits until there is room to make it count.
         worthwhile = start >= window.start or lead <= len(window) // 2
-        due = lead <= _AHEAD + number - start
+        due = lead <= _NEAR + number - start
         return Need(number, window.start, cursor) if worthwhile and due else None

@@ -46,7 +46,7 @@ class MovieDecoder:
     def advance(self, number: int, keep_from: int) -> Decoded | None:
         if not self._ready:
             if self._next_packet > self._index.end:
-                self._missed(number)
+                self._missed(number, None)
             else:
                 self._feed(keep_from)
             return None
@@ -54,8 +54,9 @@ class MovieDecoder:
         found = self._number_of(frame)
         if found < self._next_frame:  # leans on pictures from before the entry
             return None
-        if found > number or not (self._proven or self._proves_entry(frame)):
-            self._missed(number)
+        whole = self._proven or self._proves_entry(frame)
+        if found > number or not whole:
+            self._missed(number, found if whole else None)
             return None
         self._proven = True
         self._next_frame = found + 1
@@ -112,9 +113,9 @@ class MovieDecoder:
         table = self._index.table
         return table.codec == "h264" or bool(table.hidden[self._entry.packet])
 
-    def _missed(self, number: int) -> None:
+    def _missed(self, number: int, next_whole: int | None) -> None:
         """Start again from an earlier keyframe if this one was at fault."""
         self._reachable_from = None
         if self._proven:
             raise BoxtrailError(f"Frame {number} of {self._index.table.path} is damaged.")
-        self._index.distrust(self._entry)
+        self._index.amend(self._entry, next_whole)

@@ -8,49 +8,12 @@ from concurrent.futures import Future
 from av import VideoFrame
 
 from boxtrail.errors import BoxtrailError
-from boxtrail.media.cursors import Cursor, Cursors, Need
+from boxtrail.media.cursors import Cursors, Need
 from boxtrail.media.pixels import frame_bytes
-from boxtrail.media.source import Decoded, Decoder, Source
+from boxtrail.media.pool import DecoderPool
+from boxtrail.media.source import Source
 
-_DECODERS = 6
-_SEEK_COST = 4  # in frames decoded
 _SETTLING = 0.1  # seconds without a read, after which a jump's neighbours are fetched
-
-
-class DecoderPool:
-    """Gives each need the decoder best placed for it, sparing those that other cursors follow."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._users: dict[Decoder, tuple[Cursor, int]] = {}  # the one used last comes last
-
-    def advance(self, need: Need, active: list[Cursor]) -> Decoded | None:
-        user = need.cursor, need.cursor.direction
-        limit = need.number - self._source.group_start(need.number) + _SEEK_COST
-        distances = {
-            decoder: distance
-            for decoder in self._users
-            if (distance := decoder.distance(need.number)) is not None and distance <= limit
-        }
-        decoder = min(distances, key=distances.__getitem__, default=None)
-        decoder = decoder or self._spare(user, active)
-        self._users.pop(decoder, None)
-        self._users[decoder] = user
-        if not distances:
-            decoder.seek(need.number)
-        return decoder.advance(need.number, need.keep_from)
-
-    def close(self) -> None:
-        while self._users:
-            self._users.popitem()[0].close()
-
-    def _spare(self, user: tuple[Cursor, int], active: list[Cursor]) -> Decoder:
-        for decoder, last_user in self._users.items():
-            if last_user == user or last_user[0] not in active:
-                return decoder
-        if len(self._users) < _DECODERS:
-            return self._source.open_decoder()
-        return next(iter(self._users))
 
 
 class Fetcher:
@@ -69,8 +32,9 @@ class Fetcher:
         self._last_read = 0.0
         self._reading_ahead = True
         self._changed = threading.Condition()
-        self._thread: threading.Thread | None = None
         self._closed = False
+        self._thread = threading.Thread(target=self._work, name="decode", daemon=True)
+        self._thread.start()
 
     def get(self, number: int) -> VideoFrame:
         with self._changed:
@@ -78,7 +42,7 @@ class Fetcher:
                 raise BoxtrailError(f"{self._path} has been closed.")
             need = self._cursors.note(number)
             self._last_read, self._reading_ahead = time.monotonic(), True
-            self._wake()
+            self._changed.notify()
             if number in self._cache:
                 self._cache.move_to_end(number)
                 return self._cache[number]
@@ -89,24 +53,13 @@ class Fetcher:
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self._cache.clear()
             while self._requests:
                 self._requests.pop()[1].set_exception(
                     BoxtrailError(f"{self._path} has been closed.")
                 )
             self._changed.notify()
-            thread = self._thread
-        if thread is threading.current_thread():  # the garbage collector runs on any thread
-            return
-        if thread is not None:
-            thread.join()
-        self._pool.close()
-
-    def _wake(self) -> None:
-        if self._thread is None:
-            self._thread = threading.Thread(target=self._work, name="decode", daemon=True)
-            self._thread.start()
-        self._changed.notify()
+        if self._thread is not threading.current_thread():  # garbage is collected on any thread
+            self._thread.join()
 
     def _work(self) -> None:
         while (need := self._next_need()) is not None:
@@ -120,9 +73,11 @@ class Fetcher:
             else:
                 if decoded is not None:
                     self._store(*decoded)
+        self._pool.close()
+        self._cache.clear()
 
     def _next_need(self) -> Need | None:
-        """None ends the thread; the next read starts another."""
+        """Sleeps until there is one; None once closed."""
         with self._changed:
             while not self._closed:
                 if self._requests:
@@ -132,10 +87,7 @@ class Fetcher:
                     need := self._cursors.most_urgent(self._cache, settled=unsettled <= 0)
                 ):
                     return need
-                if unsettled <= 0:
-                    break
-                self._changed.wait(unsettled)
-            self._thread = None
+                self._changed.wait(unsettled if unsettled > 0 else None)
             return None
 
     def _take_requests(self, number: int) -> list[Future[VideoFrame]]:
@@ -147,7 +99,7 @@ class Fetcher:
         with self._changed:
             for answer in self._take_requests(number):
                 answer.set_result(frame)
-            if self._closed or number in self._cache:
+            if number in self._cache:
                 return
             self._cache[number] = frame
             self._bytes += frame_bytes(frame)

@@ -1,5 +1,6 @@
 """Folders of images as footage, and single images. OpenCV loads only when one is met."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 
@@ -29,20 +30,27 @@ def write_image(path: str | Path, picture: Picture) -> None:
 
 
 def list_images(folder: Path) -> list[Path]:
-    """In natural order; from `img` if there is one, as in the OTB benchmark."""
+    """In natural order, from the folder or from where benchmarks keep them in it."""
     from natsort import natsorted
 
-    for place in (folder / "img", folder):
-        files = [
-            file
-            for file in (sorted(place.iterdir()) if place.is_dir() else ())
-            if file.suffix.lower() in IMAGE_SUFFIXES
-            and not file.name.startswith(".")
-            and not file.is_dir()
-        ]
-        if files:
-            return natsorted(files, key=lambda file: file.stem.casefold())
-    raise InputError(f"{folder} holds no images.")
+    place, names = max(
+        ((place, _image_names(place)) for place in (folder / "img", folder / "img1", folder)),
+        key=lambda found: len(found[1]),
+    )
+    if not names:
+        raise InputError(f"{folder} holds no images.")
+    in_order = natsorted(sorted(names), key=lambda name: name.rpartition(".")[0].casefold())
+    return [place / name for name in in_order]
+
+
+def _image_names(folder: Path) -> list[str]:
+    return [
+        entry.name
+        for entry in (os.scandir(folder) if folder.is_dir() else ())
+        if entry.name.lower().endswith(IMAGE_SUFFIXES)
+        and not entry.name.startswith(".")
+        and not entry.is_dir()
+    ]
 
 
 class Images:

@@ -59,9 +59,10 @@ class FrameIndex:
         entries = self._entries
         return entries[bisect_right(entries, frame, key=lambda entry: entry.frame) - 1]
 
-    def distrust(self, entry: Entry) -> None:
-        """Forget a packet that the file wrongly calls a keyframe."""
-        self._entries = [other for other in self._entries if other != entry]
+    def amend(self, entry: Entry, first_whole: int | None) -> None:
+        """A packet that the file calls a keyframe gave whole pictures only later, or never."""
+        mended = [] if first_whole is None else [Entry(first_whole, entry.packet)]
+        self._entries = sorted([other for other in self._entries if other != entry] + mended)
 
     def _ends_in_mid_packet(self) -> bool:
         table = self.table

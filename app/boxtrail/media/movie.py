@@ -1,7 +1,6 @@
 """A video file: its first picture at once, and its index from a background thread."""
 
 import threading
-import weakref
 from concurrent.futures import Future
 from contextlib import closing
 from functools import cached_property
@@ -27,13 +26,9 @@ class Movie:
         self._converter = Converter(self.first)
         self.width, self.height = self._converter.width, self._converter.height
         self._index: Future[FrameIndex] = Future()
-        stop = threading.Event()
-        indexer = threading.Thread(
-            target=_build_index, args=(path, stop, self._index), name="index", daemon=True
-        )
-        indexer.start()
-        # Runs when the last video lets go of this source, or at exit.
-        weakref.finalize(self, _stop_indexer, indexer, stop)
+        self._stop = threading.Event()
+        self._indexer = threading.Thread(target=self._build_index, name="index", daemon=True)
+        self._indexer.start()
 
     @cached_property
     def footage(self) -> Footage:
@@ -60,6 +55,17 @@ class Movie:
     def picture(self, frame: VideoFrame) -> Picture:
         return self._converter.picture(frame)
 
+    def close(self) -> None:
+        self._stop.set()
+        if self._indexer is not threading.current_thread():  # garbage is collected on any thread
+            self._indexer.join()
+
+    def _build_index(self) -> None:
+        try:
+            self._index.set_result(FrameIndex(self.path, self._stop))
+        except Exception as error:
+            self._index.set_exception(error)
+
 
 def _first_frame(path: Path) -> VideoFrame:
     with closing(Container(path, threads=1)) as container:
@@ -67,16 +73,3 @@ def _first_frame(path: Path) -> VideoFrame:
     if frame is None:
         raise InputError(f"{path} holds no picture that can be decoded; it may be cut short.")
     return frame
-
-
-def _build_index(path: Path, stop: threading.Event, result: Future[FrameIndex]) -> None:
-    try:
-        result.set_result(FrameIndex(path, stop))
-    except Exception as error:
-        result.set_exception(error)
-
-
-def _stop_indexer(indexer: threading.Thread, stop: threading.Event) -> None:
-    stop.set()
-    if indexer is not threading.current_thread():
-        indexer.join()

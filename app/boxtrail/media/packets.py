@@ -76,8 +76,8 @@ class PacketTable:
     def _promises_more(self, container: Container, end: float) -> bool:
         stream = container.stream
         if "mp4" in self.format:
-            last = stream.index_entries[len(stream.index_entries) - 1]
-            return last.pos + last.size > self.path.stat().st_size
+            size = self.path.stat().st_size
+            return any(last.pos + last.size > size for last in stream.index_entries[-1:])
         if self.format == "avi":
             return stream.frames * self.tick > end + _SHORTFALL
         if self.format == "mpegts":
@@ -128,11 +128,10 @@ class PacketTable:
         return None
 
     def _recognise(self, packet: av.Packet) -> int | None:
-        if packet.pos is None:
-            return None
         rows = np.flatnonzero(self.checksums == checksum(packet))
-        rows = rows[self.positions[rows] == packet.pos]
-        if len(rows) > 1:  # an edit list plays it twice, or equal packets share a page
+        if packet.pos is not None:
+            rows = rows[self.positions[rows] == packet.pos]
+        if packet.pos is None or len(rows) > 1:  # an edit list may play a packet twice
             rows = rows[self.pts[rows] == packet.pts]
         return int(rows[0]) if len(rows) == 1 else None
 

@@ -51,6 +51,9 @@ class Source(Protocol):
     def picture(self, frame: VideoFrame) -> Picture:
         """May share memory with the frame."""
 
+    def close(self) -> None:
+        """Stop indexing, and release whoever waits for it."""
+
 
 def fingerprint(parts: Iterable[bytes]) -> str:
     digest = hashlib.blake2b(digest_size=16)

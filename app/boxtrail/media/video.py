@@ -29,7 +29,7 @@ def open_video(path: str | Path) -> "Video":
     """Open a local video file, image or folder of images. Indexing goes on in the background."""
     path = Path(path).absolute()
     try:
-        return Video(_open_source(path))
+        return Video(_Share(_open_source(path)), CACHE_BYTES)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
@@ -50,12 +50,21 @@ def _open_source(path: Path) -> Source:
     return Movie(path)
 
 
+class _Share:
+    """Held by a video and its forks. The source closes when the last lets go, or at exit."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        weakref.finalize(self, source.close)
+
+
 class Video:
     """`video[n]` is the same picture however it is reached. Safe to share between threads."""
 
-    def __init__(self, source: Source, cache_bytes: int = CACHE_BYTES) -> None:
+    def __init__(self, share: _Share, cache_bytes: int) -> None:
+        source = share.source
         self.path, self.width, self.height = source.path, source.width, source.height
-        self._open_source: Source | None = source
+        self._held: _Share | None = share
         self._cache_bytes = cache_bytes
         self._fetcher: Fetcher | None = None
         self._recent: dict[int, Picture] = {}
@@ -98,13 +107,13 @@ class Video:
                 self._recent = dict([*self._recent.items(), (number, picture)][-_RECENT:])
         return picture.copy()
 
-    def fork(self, cache_bytes: int = CACHE_BYTES) -> "Video":
+    def fork(self, cache_bytes: int = CACHE_BYTES // 2) -> "Video":
         """Another reader of the same index, with its own decoders and cache."""
-        return Video(self._source, cache_bytes)
+        return Video(self._share, cache_bytes)
 
     def close(self) -> None:
         with self._lock:
-            fetcher, self._fetcher, self._open_source, self._recent = self._fetcher, None, None, {}
+            fetcher, self._fetcher, self._held, self._recent = self._fetcher, None, None, {}
         if fetcher is not None:
             fetcher.close()
             self._finalizer.detach()
@@ -116,11 +125,15 @@ class Video:
         self.close()
 
     @property
-    def _source(self) -> Source:
-        source = self._open_source
-        if source is None:
+    def _share(self) -> _Share:
+        share = self._held
+        if share is None:
             raise BoxtrailError(f"{self.path} has been closed.")
-        return source
+        return share
+
+    @property
+    def _source(self) -> Source:
+        return self._share.source
 
     def _fetch(self) -> Fetcher:
         with self._lock:
