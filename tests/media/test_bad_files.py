@@ -95,6 +95,18 @@ def test_damaged_frame_is_named_and_spares_the_rest(tmp_path):
         assert [read_stamp(video[n]) for n in (22, 24, 35, 12)] == [22, 24, 35, 12]
 
 
+def test_patched_picture_is_reported(tmp_path):
+    path = write_clip(tmp_path / "clip.avi", codec="mpeg4")
+    with av.open(path) as file:
+        keyframe = list(file.demux())[12]
+    with path.open("r+b") as file:
+        file.seek(keyframe.pos + keyframe.size // 2)
+        file.write(bytes(keyframe.size // 4))
+    with open_video(path) as video:
+        assert len(list(video)) == 30
+        assert "damaged in places" in video.notice
+
+
 def test_file_replaced_while_open_is_noticed(tmp_path):
     with open_video(write_clip(tmp_path / "clip.mp4")) as video:
         assert len(video) == 30

@@ -147,6 +147,7 @@ def test_joined_recordings_with_a_new_clock_and_size(tmp_path):
     assert stamps_however_reached(path) == list(range(40))
     with open_video(path) as video:
         assert video.footage.times == pytest.approx(np.arange(40) / 30)
+        assert video.notice == ""
 
 
 @pytest.mark.parametrize("kind", [OPEN_H264, OPEN_HEVC, MPEG2], ids=["h264", "hevc", "mpeg2"])

@@ -59,6 +59,8 @@ class MovieDecoder:
             self._missed(number, found if whole else None)
             return None
         self._proven = True
+        if frame.is_corrupt:
+            self._index.damaged = True
         self._next_frame = found + 1
         self._reachable_from = max(self._reachable_from or 0, found + 1)
         return Decoded(found, detached(frame)) if found >= keep_from else None

@@ -41,6 +41,9 @@ class FrameIndex:
         self.end = len(table) - self._ends_in_mid_packet()
         """One past the last."""
         self.cut = table.cut or self.end < len(table)
+        joined = (np.diff(table.dts) < 0).any()  # the seam between recordings looks like a loss
+        self.damaged = bool(table.corrupt[: self.end].any() and not joined)
+        """Decoders set it too, on meeting a picture that FFmpeg had to patch."""
         packets = self._order_by_timestamps()
         timed = packets is not None
         if packets is None:

@@ -42,9 +42,12 @@ class Movie:
 
     @property
     def notice(self) -> str:
-        if not self._index.done() or self._index.exception() or not self._index.result().cut:
+        if not self._index.done() or self._index.exception():
             return ""
-        return f"{self.path.name} is cut short: it has {self.footage.length} whole frames."
+        index, name = self._index.result(), self.path.name
+        cut = f"{name} is cut short: it has {len(index.times)} whole frames."
+        damaged = f"{name} is damaged in places: some pictures are patched up or missing."
+        return " ".join([cut] * index.cut + [damaged] * index.damaged)
 
     def group_start(self, number: int) -> int:
         return self._index.result().entry(number).frame

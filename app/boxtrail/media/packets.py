@@ -16,7 +16,7 @@ from boxtrail.media.container import Container, checksum
 
 _VP8_SHOWN = 0x10  # the show_frame bit of a frame's first byte (RFC 6386, 9.1)
 _TRANSPORT_PACKET_SIZES = (188, 192, 204)
-_SHORTFALL = 0.25  # seconds that a whole file may lack of the length in its header
+_SHORTFALL = 0.1  # seconds that a whole file may lack of the length in its header
 
 
 class PacketTable:
@@ -41,7 +41,7 @@ class PacketTable:
             self.pts, self.dts = rows[:, 0], rows[:, 1]
             self.positions, self.sizes, self.checksums = rows[:, 2:5].T.astype(np.int64)
             self.key, self.hidden, self.corrupt = rows[:, 5:].T.astype(bool)
-            self.cut = bool(self.corrupt[-1]) or self._promises_more(container, end)
+            self.cut = bool(self.corrupt[-1] or self._promises_more(container, end))
 
     def __len__(self) -> int:
         return len(self.sizes)

@@ -77,7 +77,7 @@ class Video:
 
     @property
     def notice(self) -> str:
-        """What the index found that the user should know; usually nothing."""
+        """What indexing or reading has found wrong with the file; usually nothing."""
         return self._source.notice
 
     def __len__(self) -> int:
