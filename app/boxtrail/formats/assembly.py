@@ -176,7 +176,7 @@ def _attributes(objects: list[_Object], reading: Reading) -> dict[str, Attribute
 
 def _numbered(objects: list[_Object], reading: Reading) -> list[tuple[int, _Object]]:
     """Under the file's own ids if every one is usable, else from 1 in their order."""
-    uses = Counter(found.key for found in objects if found.key is not None)
+    uses = Counter(found.key for found in objects if found.key not in (None, ""))
     if shared := sum(count > 1 for count in uses.values()):
         reading.note(f"Made an object for each label of {counted(shared, 'id')} with several.")
     ids = [found.key for found in objects if isinstance(found.key, int)]

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from boxtrail.formats.contract import Format
 from boxtrail.formats.files import InputFile
-from boxtrail.formats.json_text import as_text, expecting, parsed
+from boxtrail.formats.json_text import Json, as_text, expecting, parsed
 from boxtrail.formats.keyframes import envelope
 from boxtrail.formats.reading import KEYFRAME, UNSAID, Reading, row_key
 from boxtrail.formats.wording import listed, quoted
@@ -93,7 +93,7 @@ def _annotations(writing: Writing, categories: dict[str, int]) -> Iterator[str]:
 
 
 def read(file: InputFile, reading: Reading) -> None:
-    document = parsed(file, reading)
+    document = parsed(file, reading, _slim)
     if isinstance(document, list):
         raise reading.error("a bare list of COCO results does not say which frame an image is.")
     with expecting("COCO", reading):
@@ -112,7 +112,14 @@ def read(file: InputFile, reading: Reading) -> None:
                 _read_annotation(annotation, frame, labels, reading)
 
 
-def _frames(document: dict[str, Any], reading: Reading) -> dict[Any, int | None]:
+def _slim(found: Json) -> None:
+    """Outlines are most of a file, and every list lengthens the garbage collector's pauses."""
+    found.pop("segmentation", None)
+    if isinstance(found.get("bbox"), list):
+        found["bbox"] = tuple(found["bbox"])
+
+
+def _frames(document: Json, reading: Reading) -> dict[Any, int | None]:
     """Each image's frame by its id; None for the images of other videos."""
     images = document["images"]
     frames: dict[Any, int | None] = dict.fromkeys(image["id"] for image in images)
@@ -130,16 +137,15 @@ def _frames(document: dict[str, Any], reading: Reading) -> dict[Any, int | None]
     return frames
 
 
-def _frame_numbers(images: list[dict[str, Any]], reading: Reading) -> list[Any]:
+def _frame_numbers(images: list[Json], reading: Reading) -> list[Any]:
     """From the surest evidence that the file has. Image ids are none."""
-    if all("frame_index" in image for image in images):
-        return [image["frame_index"] for image in images]
     names = [PurePosixPath(image.get("file_name", "").replace("\\", "/")) for image in images]
     own = {name: frame for frame, name in enumerate(reading.footage.names)}
     if all(name.name in own for name in names):
         return [own[name.name] for name in names]
-    if all("frame_id" in image for image in images):
-        return [image["frame_id"] for image in images]
+    for key in ("frame_index", "frame_id"):  # TAO has both, and its frame_id only counts images
+        if all(key in image for image in images):
+            return [image[key] for image in images]
     digits = [re.findall(r"\d{1,15}", name.stem)[-1:] for name in names]
     numbers = [int(found[0]) for found in digits if found]
     if len(set(numbers)) == len(images):
@@ -157,13 +163,13 @@ def _frame_numbers(images: list[dict[str, Any]], reading: Reading) -> list[Any]:
 
 
 def _read_annotation(
-    annotation: dict[str, Any], frame: int, labels: dict[Any, str], reading: Reading
+    annotation: Json, frame: int, labels: dict[Any, str], reading: Reading
 ) -> None:
     if not annotation.get("bbox"):
         reading.tally("annotation", "Left out {} without a box.")
         return
     box: Any = annotation["bbox"]
-    if not isinstance(box, list) or len(box) != 4:
+    if not isinstance(box, tuple) or len(box) != 4:
         raise reading.error(f"bbox must be four numbers, not {quoted(box)}.")
     box = [*map(float, box)]
     fields = annotation.get("attributes") or {}
@@ -189,7 +195,7 @@ def _read_annotation(
     )
 
 
-def _identity(annotation: dict[str, Any], fields: dict[str, Any]) -> Hashable:
+def _identity(annotation: Json, fields: Json) -> Hashable:
     key = annotation.get("track_id", fields.get("track_id", annotation.get("instance_id")))
     if isinstance(key, int) and key >= 0:
         return key

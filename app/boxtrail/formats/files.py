@@ -1,5 +1,6 @@
 """The files of an import, on disk or in a zip. Nothing is ever unpacked to disk."""
 
+import codecs
 import os
 import zipfile
 import zlib
@@ -45,9 +46,10 @@ class InputFile:
         except OSError as error:
             raise InputError(f"{self} cannot be read: {error.strerror}.") from None
 
-    def text(self) -> str:
+    def text(self, most_bytes: int | None = None) -> str:
+        decoder = codecs.getincrementaldecoder("utf-8-sig")()
         try:
-            return self.data.decode("utf-8-sig")
+            return decoder.decode(self.data[:most_bytes], final=most_bytes is None)
         except UnicodeDecodeError as error:
             line = self.data.count(b"\n", 0, error.start) + 1
             raise InputError(f"{self}, line {line}: not UTF-8 text; save it as UTF-8.") from None

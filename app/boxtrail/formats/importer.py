@@ -15,6 +15,8 @@ from boxtrail.formats.registry import FORMATS, format_named
 from boxtrail.formats.wording import counted, listed
 from boxtrail.results import Progress, no_progress
 
+_COMPANIONS = ("labels.txt", "dataset_meta.json")
+
 
 def import_annotations(
     source: Path, footage: Footage, format_name: str | None = None, progress: Progress = no_progress
@@ -25,11 +27,13 @@ def import_annotations(
     reading = Reading(footage, progress)
     with opened(source) as found:
         files = _annotation_files(source, found, chosen) if isinstance(found, list) else [found]
-        chosen = chosen or FORMATS[recognise(files[0])]
+        chosen = chosen or FORMATS[recognise(next((f for f in files if f.data), files[0]))]
         if chosen.read is None:
             raise InputError(f"{source}: boxtrail writes {chosen.title} but does not read it.")
         if len(files) > 1 and not chosen.file_per_object:
-            names = listed("/".join(file.path.parts[-3:]) for file in files)
+            names = listed(
+                file.path.as_posix().removeprefix(f"{source.as_posix()}/") for file in files
+            )
             raise InputError(f"{source} holds several annotation files ({names}); import one.")
         reading.several_files = len(files) > 1
         for file in files:
@@ -49,6 +53,7 @@ def _annotation_files(
     source: Path, files: list[InputFile], chosen: Format | None
 ) -> list[InputFile]:
     """Those with a format's own name, else those with its suffix, else whatever there is."""
+    files = [file for file in files if file.path.name not in _COMPANIONS]
     patterns = [each.pattern for each in ([chosen] if chosen else FORMATS.values()) if each.pattern]
     own_names = [pattern for pattern in patterns if not pattern.startswith("*")]
     for wanted in filter(None, (own_names, patterns, ["*"])):

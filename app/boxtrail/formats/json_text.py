@@ -1,7 +1,7 @@
 """JSON from outside, where any value may be missing or of another kind."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -11,15 +11,21 @@ from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import Reading
 from boxtrail.formats.wording import quoted
 
+Json = dict[str, Any]
+_PIECE = 2**20
 
-def parsed(file: InputFile, reading: Reading) -> Any:
+
+def parsed(file: InputFile, reading: Reading, slim: Callable[[Json], None] | None = None) -> Any:
+    """`slim` may cut each JSON object down as soon as it is read."""
     text, seen = file.text(), count()
-    total = text.count("{")
+    total = sum(text.count("{", at, at + _PIECE) for at in range(0, len(text), _PIECE))
 
-    def passed(found: dict[str, Any]) -> dict[str, Any]:
+    def passed(found: Json) -> Json:
         # Returning to Python here also lets other threads run during a long parse.
         if (done := next(seen)) % 4096 == 0:
             reading.progress(done, total)
+        if slim:
+            slim(found)
         return found
 
     try:

@@ -4,14 +4,13 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from math import nan
-from typing import Any
 
 import numpy as np
 
 from boxtrail.footage import Footage
 from boxtrail.formats.contract import Format
 from boxtrail.formats.files import InputFile
-from boxtrail.formats.json_text import as_text, expecting, parsed
+from boxtrail.formats.json_text import Json, as_text, expecting, parsed
 from boxtrail.formats.keyframes import Mark, Then, add_marks, envelope
 from boxtrail.formats.reading import KEYFRAME, UNSAID, Reading
 from boxtrail.formats.wording import counted
@@ -20,7 +19,6 @@ from boxtrail.formats.xml_text import escaped
 from boxtrail.project.track import Attribute, Track
 
 _ATTRIBUTE = "attribute_"  # keeps a control's name apart from "video" and "box"
-Json = dict[str, Any]
 
 
 def write(writing: Writing) -> None:

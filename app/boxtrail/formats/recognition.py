@@ -7,6 +7,7 @@ from boxtrail.formats import csv_table, lasot
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.tables import first_lines, is_numeric, numeric_separator, split
 
+_JSON_KEYS = re.compile(rb'"(?:(result"\s*:\s*\[|sequence"\s*:\s*\[)|file_name"|image_id")')
 _MOT_HEADER = re.compile(r"^#|bb_?left", re.IGNORECASE)
 
 
@@ -18,8 +19,8 @@ def recognise(file: InputFile) -> str:
     if opening.startswith("<"):
         return "voc" if re.search(r"<annotation[\s>]", opening) else "cvat"
     if re.match(r'\{\s*["}]|\[\s*[]{[]', opening) or file.path.suffix.lower() == ".json":
-        is_label_studio = b'"sequence"' in file.data and b'"image_id"' not in file.data
-        return "label-studio" if is_label_studio or b'"result"' in file.data[:999] else "coco"
+        found = _JSON_KEYS.search(file.data)
+        return "label-studio" if found and found[1] else "coco"
     if name := _table_format(file, lines):
         return name
     raise InputError(f"The format of {file} is not clear from its content; name the format.")

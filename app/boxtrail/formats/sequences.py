@@ -118,7 +118,7 @@ def read_numbers(file: InputFile, names: Iterable[str], count: int, missing: int
     found = file.beside(*names)
     if found is None:
         return np.full(count, missing)
-    words = re.findall(r"[^\s,;]+", found.text()[: 100 * count + 100])
+    words = re.findall(r"[^\s,;]+", found.text(100 * count + 100))
     if odd := next((word for word in words if not re.fullmatch(r"\d{1,9}", word)), None):
         raise InputError(f"{found}: {quoted(odd)} is not a whole number.")
     if len(words) != count:
@@ -146,7 +146,7 @@ def add_lines(
 ) -> None:
     count, length = len(lines), reading.footage.length
     frames = list(range(count))
-    if file.beside(FRAME_LIST):
+    if count != length and file.beside(FRAME_LIST):
         frames = read_numbers(file, [FRAME_LIST], count).tolist()
     elif count not in (0, length):
         mismatch = f"{counted(count, 'line')} for the video's {counted(length, 'frame')}"

@@ -34,7 +34,7 @@ def is_numeric(cells: Sequence[str]) -> bool:
 
 
 def first_lines(file: InputFile) -> list[str]:
-    return list(islice(io.StringIO(file.text()[:100_000], newline=None), LINES_SEARCHED))
+    return list(islice(io.StringIO(file.text(100_000), newline=None), LINES_SEARCHED))
 
 
 def numeric_separator(lines: Sequence[str]) -> str:
