@@ -193,11 +193,27 @@ def test_validation_frames_are_blocks_of_time(length, held_out, tmp_path):
 def test_images_are_those_of_the_exported_frames(name, video, tmp_path):
     annotations = scene(video.footage)
     folder = exported(annotations, name, tmp_path, "out", video, first=2, every=2)
-    stamps = {read_stamp(cv2.imread(str(path))) for path in folder.rglob("*.jpg")}
+    stamps = {read_stamp(cv2.imread(str(path))) for path in folder.rglob("*.[jp][pn]g")}
     assert stamps == {2, 4, 6, 8, 10}
     if FORMATS[name].readable:
         found, ours = boxes(import_annotations(folder, video.footage).tracks), boxes(scene().tracks)
         assert all(found[3][frame] == ours[3][frame] for frame in (2, 4, 8, 10))
+
+
+def test_a_rotated_clip_is_exported_upright(tmp_path):
+    def paint(frame, size):
+        return np.rot90(picture_at(frame, size[::-1]), -1)
+
+    clip = write_clip(
+        tmp_path / "phone.mp4", 3, paint=paint, prepare=lambda s: s.set_display_rotation(90)
+    )
+    with open_video(clip) as phone:
+        track = Track(1, "a", make_rows(2, (0, 0, 120, 80)))
+        out = exported(Annotations(phone.footage, (track,)), "yolo", tmp_path, "out", phone)
+    image = cv2.imread(str(out / "images/train/frame_000002.jpg"))
+    assert (image.shape[:2], read_stamp(image)) == ((320, 240), 2)
+    line = (out / "labels/train/frame_000002.txt").read_text().split()
+    assert list(map(float, line)) == [0, 0.25, 0.125, 0.5, 0.25]
 
 
 def test_images_need_the_video_and_room(video, tmp_path):

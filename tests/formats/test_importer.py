@@ -64,7 +64,9 @@ def test_a_dataset_that_is_only_written_says_so(name, tmp_path):
         import_annotations(exported(scene(), name, tmp_path), footage())
 
 
-@pytest.mark.parametrize("limit", ["LARGEST_FILE", "MOST_LINES", "MOST_BOXES", "MOST_OBJECTS"])
+@pytest.mark.parametrize(
+    "limit", ["LARGEST_FILE", "MOST_LINES", "MOST_COLUMNS", "MOST_BOXES", "MOST_OBJECTS"]
+)
 def test_input_past_a_limit_is_refused(limit, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(InputError, match=r"over 2 .* the most for an import"):

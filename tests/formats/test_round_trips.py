@@ -94,7 +94,7 @@ def tracks(coordinate, side):
         st.booleans(),
     )
     rows = st.dictionaries(st.integers(0, 19), row, min_size=1, max_size=6)
-    label = st.text("ab=+-@'\",;<&é ", min_size=1).map(lambda text: " ".join(text.split()) or "a")
+    label = st.text("ab=+-@'\",;<&é ", min_size=1).map(lambda text: text.strip() or "a")
 
     def track(id, label, rows):
         box, *columns = zip(*rows.values(), strict=True)

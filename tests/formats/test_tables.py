@@ -1,5 +1,7 @@
 """CSV and MOT, and text files as people save them."""
 
+import re
+
 import pytest
 
 from boxtrail.errors import InputError
@@ -24,6 +26,7 @@ RESAVED = {
     "blank rows": lambda text: "\n" + text.replace("\n", "\n,,,\n\n"),
     "title": lambda text: "Boxes of frame 1 to 2, May 2024\n\n" + text,
     "quotes": lambda text: '"' + text.replace(",", '","').replace("\n", '"\n"')[:-1],
+    "quoted decimal commas": lambda text: re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', text),
     "spare column": lambda text: text.replace("\n", ",\n"),
 }
 
@@ -58,6 +61,9 @@ def test_a_resaved_file_reads_like_the_clean_one(name, change, tmp_path):
         ("0,1,1,2,3,4,1,1,1\n", "line 1: MOT counts frames from 1"),
         ("1,1,1,2,3,4,1,1,1\n2,1,1,2,3,4,1\n", "line 2: 7 numbers, but the first row has 9"),
         ("1l7,68,12,12\n110,63,12,12\n", "line 1: '1l7' is not a number"),
+        ("#REF!,68,12,12\n110,63,12,12\n", "line 1: '#REF!' is not a number"),
+        ('"1,200.5","1,000",3,4\n1,2,3,4\n', "line 1: .* thousands separators"),
+        ("frame,x,y,w\n0,1,2,3\n", "line 1: the header lacks h"),
         ("xmin,ymin,xmax,ymax\n1,2,3,4\n", "line 1: .* left, top, width and height"),
         ("1,2,3,4\n\n1,2,3,4\n", "line 2: this blank line may or may not stand for a frame"),
         ("1,1,5,1,5,5,1,5\n", "not clear from its content"),

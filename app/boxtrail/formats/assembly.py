@@ -27,10 +27,11 @@ class _Object(NamedTuple):
 
 def assemble(reading: Reading) -> tuple[tuple[Track, ...], Vocabulary]:
     reading.place = 0
-    drafts = list(dict.fromkeys(reading.drafts.values()))
+    drafts = reading.drafts
     beyond = _report_missing_frames(drafts, reading)
     objects: list[_Object] = []
-    for draft in drafts:
+    for done, draft in enumerate(drafts):
+        reading.progress(done, len(drafts))
         objects.extend(_objects(draft, reading))
         reading.check_objects(len(objects))
     if not objects:

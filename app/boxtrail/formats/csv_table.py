@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from math import nan
 from operator import itemgetter
 
+from boxtrail.formats import limits
 from boxtrail.formats.contract import Format
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import UNSAID, Reading, row_key
@@ -84,6 +85,8 @@ class _Columns:
     """Where the header puts each column. One that it lacks reads as an empty cell."""
 
     def __init__(self, header: list[str], reading: Reading) -> None:
+        if len(header) > limits.MOST_COLUMNS:
+            raise reading.error(f"over {limits.MOST_COLUMNS:,} columns, the most for an import.")
         self.names = _column_names(header)
         self.attributes: dict[str, int] = {}
         unknown = []

@@ -27,7 +27,7 @@ def write(writing: Writing) -> None:
             file.writelines(_track(track, writing))
         file.write("</annotations>\n")
     for frame in writing.frames:
-        writing.add_image(frame, f"images/{writing.image_name(frame)}")
+        writing.add_image(frame, f"images/{writing.image_name(frame, '.png')}")
     writing.note_unannotated_frames()
 
 

@@ -81,7 +81,7 @@ class _Zip:
             with self._archive.open(member) as stream:
                 return stream.read(member.file_size + 1)
         except _ZIP_FAULTS as error:
-            raise InputError(f"{self.path} cannot be unpacked: {error}.") from None
+            raise InputError(f"{self.path} cannot be unpacked: {error!s:.80}.") from None
 
 
 class _ZippedFile(InputFile):

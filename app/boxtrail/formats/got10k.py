@@ -15,7 +15,8 @@ from boxtrail.formats.sequences import (
     read_property,
     sequences,
 )
-from boxtrail.formats.writing import Detail, Writing, one_line
+from boxtrail.formats.wording import one_line
+from boxtrail.formats.writing import Detail, Writing
 
 EMPTY = "0,0,0,0"
 # Despite its name, cover rises with how much is visible. The scorer skips frames at 0.

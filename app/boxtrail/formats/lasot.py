@@ -4,7 +4,8 @@ from boxtrail.formats.contract import Format
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import Reading
 from boxtrail.formats.sequences import add_lines, folder_name, read_lines, read_numbers, sequences
-from boxtrail.formats.writing import Detail, Writing, one_line
+from boxtrail.formats.wording import one_line
+from boxtrail.formats.writing import Detail, Writing
 
 EMPTY = "0,0,0,0"
 FLAG_FILES = ("full_occlusion.txt", "out_of_view.txt", "absent.txt")

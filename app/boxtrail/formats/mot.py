@@ -7,7 +7,8 @@ from boxtrail.formats.contract import Format
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import UNSAID, Reading
 from boxtrail.formats.tables import Table, first_lines, numeric_separator
-from boxtrail.formats.writing import Detail, Writing, one_line
+from boxtrail.formats.wording import one_line
+from boxtrail.formats.writing import Detail, Writing
 
 # What the class column means where there is no labels.txt.
 CLASSES = (

@@ -14,7 +14,7 @@ import numpy as np
 from boxtrail.errors import InputError
 from boxtrail.footage import Footage
 from boxtrail.formats import limits
-from boxtrail.formats.wording import counted, listed, quoted
+from boxtrail.formats.wording import counted, listed, one_line, quoted
 from boxtrail.geometry import LARGEST_COORDINATE, checked_box
 from boxtrail.project.rows import Source
 from boxtrail.project.track import DEFAULT_LABEL, Attribute, Track, Vocabulary
@@ -74,7 +74,7 @@ class Draft:
 class Reading:
     def __init__(self, footage: Footage, progress: Progress) -> None:
         self.footage, self.progress = footage, progress
-        self.drafts: dict[tuple[Hashable, str], Draft] = {}
+        self.drafts: list[Draft] = []
         self.labels: list[str] = []
         """Those that the file declares, used or not."""
         self.attributes: dict[str, Attribute] = {}
@@ -85,6 +85,7 @@ class Reading:
         """How far apart the frames are that the file covers."""
         self.several_files = False
         self.file, self.unit, self.place = "", "line", 0
+        self._named: dict[tuple[Hashable, str], Draft] = {}
         self._keys: set[Hashable] = set()
         self._room = limits.MOST_BOXES
 
@@ -93,7 +94,7 @@ class Reading:
         return InputError(f"{where}: {cause}")
 
     def note(self, sentence: str) -> None:
-        if sentence not in self.notes[-20:]:
+        if sentence not in self.notes:
             self.notes.append(sentence)
 
     def tally(self, noun: str, sentence: str) -> None:
@@ -102,14 +103,15 @@ class Reading:
 
     def draft(self, key: Hashable, label: str = "") -> Draft:
         """The object with this id and label. A key of None gathers boxes that have no identity."""
-        found = self.drafts.get((key, label))
+        found = self._named.get((key, label))
         if found is None:
             clean = self.name(label) or DEFAULT_LABEL
-            found = self.drafts.get((key, clean))
+            found = self._named.get((key, clean))
             if found is None:
                 self.check_objects(len(self.drafts) + 1)
                 found = Draft(key, clean, f"{self.file}, {self.unit}")
-            self.drafts[key, label] = self.drafts[key, clean] = found
+                self.drafts.append(found)
+            self._named[key, label] = self._named[key, clean] = found
         return found
 
     def own_key(self, number: str) -> Hashable:
@@ -203,11 +205,11 @@ class Reading:
     def text(self, value: str) -> str:
         if len(value) > limits.LONGEST_TEXT:
             raise self.error(f"{quoted(value)} is over {limits.LONGEST_TEXT:,} characters long.")
-        return _NOT_TEXT.sub("\ufffd", value)
+        return _NOT_TEXT.sub("\ufffd", re.sub("\r\n?", "\n", value))
 
     def name(self, value: str) -> str:
         """A label or an attribute's name."""
-        return " ".join(self.text(value).split())
+        return one_line(self.text(value))
 
     def check_size(self, width: object, height: object) -> None:
         ours = self.footage.size

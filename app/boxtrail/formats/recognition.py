@@ -34,12 +34,12 @@ def _table_format(file: InputFile, lines: list[str]) -> str | None:
     cut = [split(line, separator) for line in lines]
     rows = [cells for cells in cut if is_numeric(cells)]
     # A header that lacks a column gets the CSV reader's message, unless it is MOT's own.
-    is_header = (
-        "frame" not in missing and len(cut[header]) > 4 and not _MOT_HEADER.search(lines[header])
-    )
-    if is_header or (len(missing) < len(csv_table.NEEDED) and not rows):
+    if not rows:
+        return "csv" if len(missing) < len(csv_table.NEEDED) else None
+    is_header = "frame" not in missing and len(cut[header]) >= len(rows[0]) > 1
+    if is_header and not _MOT_HEADER.search(lines[header]):
         return "csv"
-    return _numbers_format(file, rows) if rows else None
+    return _numbers_format(file, rows)
 
 
 def _numbers_format(file: InputFile, rows: list[list[str]]) -> str | None:

@@ -16,14 +16,16 @@ LINES_SEARCHED = 50
 """How far down the header, or the first row of numbers, may be."""
 
 _NUMBER = re.compile(r"m?[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|-?nan", re.IGNORECASE)
+_DIGITS = re.compile(r"-?\d[\d\s.,']*")
 _COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d?[.,]\d{3}")
 _CORNER_NAMES = {"x2", "xmax", "x_max", "xbr", "right", "cx", "xc", "x_center"}
 
 
 def split(line: str, separator: str) -> list[str]:
     """One line's cells, for looking ahead."""
-    cells = line.split() if separator == " " else line.split(separator)
-    cells = [cell.strip().strip('"').strip() for cell in cells]
+    line = " ".join(line.split()) if separator == " " else line
+    (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells
@@ -31,6 +33,12 @@ def split(line: str, separator: str) -> list[str]:
 
 def is_numeric(cells: Sequence[str]) -> bool:
     return bool(cells) and all(_NUMBER.fullmatch(cell) for cell in cells)
+
+
+def _looks_like_data(cells: Sequence[str]) -> bool:
+    """Even with a slip in it. To take such a row for a title would shift every frame after it."""
+    numbers = sum(is_numeric([cell.strip()]) or bool(_DIGITS.fullmatch(cell)) for cell in cells)
+    return numbers >= max(len(cells) / 2, min(len(cells), 2))
 
 
 def first_lines(file: InputFile) -> list[str]:
@@ -93,8 +101,8 @@ class Table:
         previous = 0
         for cells in self.rows():
             line = self._reading.place
-            if cells[0].startswith("#"):
-                previous += bool(previous)
+            if cells[0].startswith("#") and not (cells[0].isupper() and _looks_like_data(cells)):
+                previous += bool(previous)  # a comment, and not a spreadsheet's #REF!
             elif previous or not self._is_title(cells):
                 if previous and line > previous + 1:
                     self.blank_line = self.blank_line or previous + 1
@@ -102,10 +110,9 @@ class Table:
                 yield cells
 
     def _is_title(self, cells: list[str]) -> bool:
-        words = [cell.strip().lower() for cell in cells]
-        if 2 * sum(is_numeric([word]) for word in words) > len(words):
+        if _looks_like_data(cells):
             return False
-        if _CORNER_NAMES.intersection(words):
+        if _CORNER_NAMES.intersection(cell.strip().lower() for cell in cells):
             raise self._reading.error("the columns must hold left, top, width and height.")
         if self._reading.place > LINES_SEARCHED:
             raise self._reading.error("there is no row of numbers up to here.")
@@ -125,6 +132,8 @@ class Table:
             value = float(cell.replace(",", "."))
         except ValueError:
             cause = f"{quoted(cell)} is not a number." if cell else "a number is missing."
+            if _DIGITS.fullmatch(cell):
+                cause = f"{quoted(cell)} is not a plain number; remove any thousands separators."
             raise self._reading.error(cause) from None
         if mark := "," if "," in cell else "." if "." in cell else "":
             self._marks.setdefault(mark, cell)

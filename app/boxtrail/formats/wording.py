@@ -1,4 +1,4 @@
-"""Pieces of notes and messages."""
+"""Pieces of text for notes, messages and files."""
 
 from collections.abc import Iterable
 
@@ -17,3 +17,7 @@ def quoted(value: object) -> str:
 def listed(values: Iterable[object], most: int = 5) -> str:
     names = [quoted(value) for value in values]
     return ", ".join(names[:most] + ["…"] * (len(names) > most))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.splitlines()).strip()

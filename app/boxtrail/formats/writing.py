@@ -91,8 +91,9 @@ class Writing:
         if self.with_images:
             self.images[frame].append(self.folder / name)
 
-    def image_name(self, frame: int) -> str:
-        return self.footage.names[frame] if self.footage.names else f"frame_{frame:06d}.jpg"
+    def image_name(self, frame: int, suffix: str = ".jpg") -> str:
+        names = self.footage.names  # from a project file, which need not be our own
+        return PurePath(names[frame]).name if names else f"frame_{frame:06d}{suffix}"
 
     def paired_names(self, frame: int) -> tuple[str, str]:
         """An image's name, and a stem that no other image has, for its annotation file."""
@@ -197,11 +198,6 @@ class Writing:
             Detail.FRAME_ATTRIBUTES: any(track.attribute_spans for track in tracks),
         }
         return Detail(sum(detail.value for detail, present in held.items() if present))
-
-
-def one_line(text: str) -> str:
-    """For files that give each value a line."""
-    return " ".join(text.split())
 
 
 def _attributes(annotations: Annotations) -> list[Attribute]:
