@@ -4,12 +4,14 @@ import json
 import logging
 import sqlite3
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors import SafetensorError
 from safetensors import numpy as tensors
 
 from boxtrail.geometry import Box
@@ -28,6 +30,9 @@ from boxtrail.storage import FOLDERS
 CAP_BYTES = 1 << 30
 BATCH_STEPS = 64
 _TRACES = {kind.__name__: kind for kind in (GraphTrace, FilterTrace)}
+_NARROWER: dict[object, type] = {np.dtype(np.float64): np.float32, np.dtype(np.int64): np.int32}
+_FAULTS = (sqlite3.Error, SafetensorError, ValueError, LookupError, TypeError)
+"""Of the database, or of an entry that is damaged."""
 
 
 class EvidenceCache:
@@ -37,6 +42,8 @@ class EvidenceCache:
         self._path = path or FOLDERS.user_cache_path / "evidence-1.sqlite"
         self._cap_bytes = cap_bytes
         self._unwritten: dict[tuple[int, int], Step] = {}
+        self._album: tuple[str, list[Thumbnail]] = "", []
+        """The last one read, as neighbouring frames share it."""
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
 
@@ -52,7 +59,10 @@ class EvidenceCache:
                 return step
             with self._database() as database:
                 if entry := _entry(database, f"{run}/{frame}"):
-                    return _unpacked(database, *entry)
+                    facts, arrays = entry
+                    if facts["album"] != self._album[0]:
+                        self._album = facts["album"], _read_album(database, facts["album"])
+                    return _unpacked(facts, arrays, self._album[1])
         return None
 
     def flush(self) -> None:
@@ -60,14 +70,15 @@ class EvidenceCache:
             steps, self._unwritten = self._unwritten, {}
             if not steps:
                 return
-            # Thumbnails are shared by many steps, so each is written once a batch.
-            names: dict[Thumbnail, str] = {}
-            entries = []
-            for (run, frame), step in steps.items():
-                for number, thumbnail in enumerate(step.memory):
-                    names.setdefault(thumbnail, f"{run}/{frame}/{number}")
-                entries.append((f"{run}/{frame}", *_packed(step, names)))
-            entries += [(name, *_packed_thumbnail(thumbnail)) for thumbnail, name in names.items()]
+            # Steps share most thumbnails, so a batch has one album of them. Written last, it
+            # outlives the steps that need it.
+            album = uuid.uuid4().hex
+            places: dict[Thumbnail, int] = {}
+            entries = [
+                (f"{run}/{frame}", *_packed(step, album, places))
+                for (run, frame), step in steps.items()
+            ]
+            entries.append((album, *_packed_album(list(places))))
             with self._database() as database, database:
                 database.executemany("REPLACE INTO evidence VALUES (?, ?, ?)", entries)
                 while _used_bytes(database) > self._cap_bytes and _drop_oldest(database):
@@ -88,7 +99,7 @@ class EvidenceCache:
             self._connection = _connect(None)
         try:
             yield self._connection
-        except sqlite3.Error as error:
+        except _FAULTS as error:
             self._discard(error)
 
     def _discard(self, error: Exception) -> None:
@@ -107,10 +118,14 @@ def _connect(path: Path | None) -> sqlite3.Connection:
     if path:
         path.parent.mkdir(parents=True, exist_ok=True)
     connection = sqlite3.connect(path or "", timeout=1, check_same_thread=False)
-    connection.executescript(
-        """PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;
-        CREATE TABLE IF NOT EXISTS evidence (name TEXT UNIQUE, facts TEXT, arrays BLOB)"""
-    )
+    try:
+        connection.executescript(
+            """PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;
+            CREATE TABLE IF NOT EXISTS evidence (name TEXT UNIQUE, facts TEXT, arrays BLOB)"""
+        )
+    except sqlite3.Error:
+        connection.close()  # or Windows could not delete a damaged file
+        raise
     return connection
 
 
@@ -132,12 +147,20 @@ def _entry(database: sqlite3.Connection, name: str) -> tuple[Any, dict[str, np.n
     return row and (json.loads(row[0]), tensors.load(row[1]))
 
 
-def _packed_thumbnail(thumbnail: Thumbnail) -> tuple[str, bytes]:
-    facts = [int(thumbnail.frame), bool(thumbnail.positive), bool(thumbnail.by_user)]
-    return json.dumps(facts), tensors.save({"picture": np.ascontiguousarray(thumbnail.picture)})
+def _packed_album(thumbnails: list[Thumbnail]) -> tuple[str, bytes]:
+    facts = [(int(item.frame), bool(item.positive), bool(item.by_user)) for item in thumbnails]
+    pictures = np.array([item.picture for item in thumbnails], np.uint8)
+    return json.dumps(facts), tensors.save({"pictures": pictures})
 
 
-def _packed(step: Step, names: dict[Thumbnail, str]) -> tuple[str, bytes]:
+def _read_album(database: sqlite3.Connection, name: str) -> list[Thumbnail]:
+    facts, arrays = _entry(database, name) or ([], {"pictures": np.zeros(0)})
+    pairs = zip(arrays["pictures"], facts, strict=True)
+    return [Thumbnail(picture, *about) for picture, about in pairs]
+
+
+def _packed(step: Step, album: str, places: dict[Thumbnail, int]) -> tuple[str, bytes]:
+    """Thumbnails that are new to the album are added to `places`."""
     facts = {
         "box": step.box,
         "confidence": step.confidence,
@@ -146,22 +169,23 @@ def _packed(step: Step, names: dict[Thumbnail, str]) -> tuple[str, bytes]:
         "global_confidence": step.global_confidence,
         "update": step.update,
         "trace": type(step.trace).__name__,
-        "memory": [names[thumbnail] for thumbnail in step.memory],
+        "album": album,
     }
-    arrays = vars(step.candidates) | (vars(step.trace) if step.trace else {})
+    memory = np.array([places.setdefault(item, len(places)) for item in step.memory], np.int32)
+    arrays = vars(step.candidates) | (vars(step.trace) if step.trace else {}) | {"memory": memory}
     small = {
-        name: np.ascontiguousarray(array, np.float32 if array.dtype == float else array.dtype)
+        name: np.ascontiguousarray(array, _NARROWER.get(array.dtype))
         for name, array in arrays.items()
         if array is not None
     }
     return json.dumps(facts, default=float), tensors.save(small)
 
 
-def _unpacked(database: sqlite3.Connection, facts: Any, arrays: dict[str, np.ndarray]) -> Step:
+def _unpacked(facts: Any, arrays: dict[str, np.ndarray], album: list[Thumbnail]) -> Step:
     candidates = Candidates(
         arrays.pop("boxes"), arrays.pop("scores"), arrays.pop("deduced_labels", None)
     )
-    thumbnails = filter(None, (_entry(database, name) for name in facts["memory"]))
+    memory = tuple(album[place] for place in arrays.pop("memory").tolist())
     return Step(
         Box(*facts["box"]),
         facts["confidence"],
@@ -171,5 +195,5 @@ def _unpacked(database: sqlite3.Connection, facts: Any, arrays: dict[str, np.nda
         facts["global_confidence"],
         Update(facts["update"]),
         _TRACES[facts["trace"]](**arrays) if facts["trace"] in _TRACES else None,
-        tuple(Thumbnail(kept["picture"], *about) for about, kept in thumbnails),
+        memory,
     )
