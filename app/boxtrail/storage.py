@@ -1,17 +1,35 @@
 """Where boxtrail keeps its own files, and how it writes the user's safely."""
 
+import logging
 import os
+import platform
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from platformdirs import PlatformDirs
 
+from boxtrail import __version__
 from boxtrail.errors import BoxtrailError
 
 FOLDERS = PlatformDirs("boxtrail", appauthor=False)
+
+
+def start_log() -> None:
+    """Details for a bug report go to a file, never to the terminal."""
+    log = logging.getLogger("boxtrail")
+    log.propagate = False
+    log.handlers = [logging.NullHandler()]
+    with suppress(OSError):
+        FOLDERS.user_log_path.mkdir(parents=True, exist_ok=True)
+        path = FOLDERS.user_log_path / "boxtrail.log"
+        handler = RotatingFileHandler(path, "a", 1 << 20, 1, "utf-8", delay=True, errors="replace")
+        about = f"boxtrail {__version__}, Python {platform.python_version()}, {platform.system()}"
+        handler.setFormatter(logging.Formatter(f"%(asctime)s %(levelname)s [{about}] %(message)s"))
+        log.handlers = [handler]
 
 
 @contextmanager

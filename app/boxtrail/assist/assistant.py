@@ -1,7 +1,7 @@
 """The project's side of a run: asks for it, records its boxes, and follows the user's edits."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from boxtrail.assist.plans import Advance, Ended, Pictures, Plan, Report, Request, Task
@@ -21,12 +21,20 @@ class Job:
     request: Request
     resume: int
     latest: Advance | None = None
-    gave_up_at: int | None = None
+    lost_since: int | None = None
+    """Where the object was lost, if it has not been found since."""
     error: Exception | None = None
 
     @property
     def plan(self) -> Plan:
         return self.request.plan
+
+    @property
+    def remaining_plan(self) -> Plan:
+        repaired = self.plan.task is Task.REPAIR and self.resume != self.plan.start
+        return replace(
+            self.plan, task=Task.FOLLOW if repaired else self.plan.task, start=self.resume
+        )
 
 
 class Assistant:
@@ -52,6 +60,10 @@ class Assistant:
         if not self.jobs:
             self.project.close_run()
 
+    def close(self) -> None:
+        self.stop()
+        self.project.listeners.remove(self._follow_edit)
+
     def receive(self, reports: Iterable[Report]) -> list[Job]:
         """Record the reports of runs that still stand. Returns the jobs that ended."""
         batches: dict[int, Rows] = {}
@@ -66,7 +78,8 @@ class Assistant:
                 continue
             job.latest = news
             job.resume = job.resume if news.resume is None else news.resume
-            job.gave_up_at = news.gave_up_at if job.gave_up_at is None else job.gave_up_at
+            if news.task is Task.FOLLOW and (news.resume is not None or job.lost_since is None):
+                job.lost_since = news.frame if news.resume is None else None
             batches[request.track.id] = overlaid(batches.get(request.track.id, NO_ROWS), news.rows)
         for id, rows in batches.items():
             request = self.jobs[id].request
@@ -95,34 +108,38 @@ class Assistant:
             if track is None or track.locked or self.project.lineages[id] != job.request.lineage:
                 self.stop([id])
             elif self.project.revisions[id] != job.request.revision:
-                repaired = job.plan.task is Task.REPAIR and job.resume != job.plan.start
-                task = Task.FOLLOW if repaired else job.plan.task
-                self._ask(id, replace(job.plan, task=task, start=job.resume), job.request.run)
+                self._ask(id, job.remaining_plan, job.request.run)
 
 
 def run_to_end(
     project: Project,
     pictures: Pictures,
-    plans: Mapping[int, Plan],
+    plans: Mapping[int, Sequence[Plan]],
     settings: Mapping[str, Settings],
     progress: Progress = no_progress,
 ) -> None:
-    """Carry out a plan for each object on this thread, with the settings of its tracker."""
+    """Carry out each object's plans in order, on this thread, with its tracker's settings."""
     scheduler = Scheduler(pictures)
     assistant = Assistant(project, scheduler.submit)
-    for id, plan in plans.items():
-        assistant.start(id, plan, settings[project.tracks[id].tracker])
-    passes = {Task.FOLLOW: 1, Task.REPAIR: 1, Task.FILL: 2}
-    total = sum(abs(plan.stop - plan.start) * passes[plan.task] for plan in plans.values())
-    done = 0
+    waiting = {id: iter(own) for id, own in plans.items()}
+
+    def start_next(id: int) -> None:
+        if plan := next(waiting[id], None):
+            assistant.start(id, plan, settings[project.tracks[id].tracker])
+
+    passes = [
+        (abs(p.stop - p.start), 1 + (p.task is Task.FILL)) for own in plans.values() for p in own
+    ]
+    done, total = 0, sum(frames * times for frames, times in passes)
     try:
+        for id in plans:
+            start_next(id)
         while scheduler.busy:
-            if report := scheduler.advance():
-                for job in assistant.receive([report]):
-                    if job.error:
-                        raise job.error
-                done += 1
-                progress(min(done, total), total)
+            for job in assistant.receive(filter(None, [scheduler.advance()])):
+                if job.error:
+                    raise job.error
+                start_next(job.request.track.id)
+            done += 1
+            progress(min(done, total), total)
     finally:
-        assistant.stop()
-        project.listeners.remove(assistant._follow_edit)
+        assistant.close()

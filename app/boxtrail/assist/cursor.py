@@ -64,8 +64,6 @@ class Cursor:
                 self[frame], frame=frame, neighbours=self.neighbours(frame)
             )
             lost = lost + 1 if step.status is Status.LOST else 0
-            advance = Advance(task, frame, row_of(step, frame, run), step, returning)
+            yield Advance(task, frame, row_of(step, frame, run), step, returning)
             if lost == self.request.plan.patience:
-                yield advance._replace(gave_up_at=frame - (lost - 1) * frames.step)
                 return
-            yield advance

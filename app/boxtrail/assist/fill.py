@@ -73,7 +73,7 @@ def _from_both_ends(cursor: Cursor, stretch: Stretch) -> Iterator[Advance]:
                 path.append(advance.rows)
                 # The way out is written as it goes, so that an interruption keeps it.
                 written = NO_ROWS if returning or advance.frame == end else advance.rows
-                yield advance._replace(rows=written, gave_up_at=None)
+                yield advance._replace(rows=written)
         finally:
             cursor.pupil.restore(taught)
         unseen = make_rows(range(before, after + 1), source=Source.TRACKED, confidence=0)

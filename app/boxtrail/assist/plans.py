@@ -69,8 +69,6 @@ class Advance(NamedTuple):
     """Part of the pass against the plan's direction, whose rows come later, joined."""
     resume: int | None = None
     """Where the plan would now start again, if that has moved on."""
-    gave_up_at: int | None = None
-    """The frame on which an object that was not found again was lost."""
 
 
 class Ended(NamedTuple):

@@ -8,6 +8,7 @@ from boxtrail.assist.cursor import Cursor
 from boxtrail.assist.follow import follow
 from boxtrail.assist.joining import join_paths
 from boxtrail.assist.plans import Advance, Task
+from boxtrail.assist.ranges import tracked_beside
 from boxtrail.geometry import overlap
 from boxtrail.project.rows import (
     Rows,
@@ -19,8 +20,8 @@ from boxtrail.project.rows import (
     make_rows,
     overlaid,
     pick,
-    spans,
 )
+from boxtrail.project.track import Track
 
 AGREEMENT = 0.75
 AGREEING_FRAMES = 3
@@ -30,7 +31,7 @@ MOST_LOST_FRAMES = 30
 def repair(cursor: Cursor) -> Iterator[Advance]:
     """Track back from the plan's first box until the old path agrees, then go on with the plan."""
     track, plan = cursor.request.track, cursor.request.plan
-    frames = _drift_frames(track.rows, plan.start, -plan.direction)
+    frames = _drift_frames(track, plan.start, -plan.direction)
     if frames and cursor.go_to(plan.start):
         corrected = cursor.pupil.snapshot()
         path, agreeing, lost = [track.row_at(plan.start)], 0, 0
@@ -53,16 +54,12 @@ def repair(cursor: Cursor) -> Iterator[Advance]:
     yield from follow(cursor)
 
 
-def _drift_frames(rows: Rows, corrected: int, back: int) -> range:
-    """The unbroken tracked frames behind a correction, and the trusted one that began them."""
-    tracked = spans(rows["frame"][(rows["source"] == Source.TRACKED) & ~is_protected(rows)])
-    for first, last in tracked[
-        (tracked[:, 0] <= corrected + back) & (corrected + back <= tracked[:, 1])
-    ]:
-        far = int(first if back < 0 else last)
-        far += back * bool(has_box(between(rows, far + back, far + back)).any())
-        return range(corrected + back, far + back, back)
-    return range(0)
+def _drift_frames(track: Track, corrected: int, back: int) -> range:
+    """The tracked frames behind a correction, and the trusted one that began them."""
+    frames = tracked_beside(track, corrected, back)
+    if frames and track.box_at(frames.stop):
+        return range(frames.start, frames.stop + back, back)
+    return frames
 
 
 def _mended(rows: Rows, path: list[Rows], direction: int) -> Rows:

@@ -7,6 +7,7 @@ import click
 
 from boxtrail import __version__
 from boxtrail.errors import describe
+from boxtrail.storage import start_log
 
 COMMANDS = {
     "open": "window",
@@ -49,6 +50,7 @@ def commands() -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    start_log()
     try:
         return commands.main(arguments, prog_name="boxtrail", standalone_mode=False) or 0
     except click.ClickException as error:

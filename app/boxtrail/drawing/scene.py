@@ -22,10 +22,16 @@ class Scene:
     steps: Sequence[Step] = ()
     overlays: Collection[Overlay] = ()
     selected: int | None = None
+    scale: float = 1.0
+    """Of lines, dots and text."""
 
 
 def paint_scene(painter: QPainter, scene: Scene, view: QTransform, area: QRectF) -> None:
     """`view` takes picture pixels to the painter's; `area` is the part of those that shows."""
+    painter.save()
+    painter.scale(scene.scale, scene.scale)
+    shrink = QTransform.fromScale(1 / scene.scale, 1 / scene.scale)
+    view, area = view * shrink, shrink.mapRect(area)
     for step in scene.steps:
         paint_overlays(painter, step, scene.overlays, view)
     for track in sorted(scene.tracks, key=lambda track: track.id == scene.selected):
@@ -36,6 +42,7 @@ def paint_scene(painter: QPainter, scene: Scene, view: QTransform, area: QRectF)
             paint_name(painter, box, track, view, area, " · occluded" if occluded else "")
     if scene.steps:
         paint_legend(painter, scene.steps[0], scene.overlays, area)
+    painter.restore()
 
 
 def paint_box(

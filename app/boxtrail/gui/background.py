@@ -66,12 +66,32 @@ class Latest:
     def __init__(self, background: Background, failed: Callable[[Exception], Any]) -> None:
         self._background = background
         self._failed = failed
-        self._next: tuple[Callable[[], Any], Callable[[Any], Any]] | None = None
+        self._next: Callable[[], None] | None = None
         self._epoch = 0
         self.busy = False
 
-    def run(self, work: Callable[[], Result], done: Callable[[Result], Any]) -> None:
-        self._next = work, done
+    def run(
+        self,
+        work: Callable[[], Result],
+        done: Callable[[Result], Any],
+        unwanted: Callable[[Result], Any] = lambda result: None,
+    ) -> None:
+        """`unwanted` gets the result in place of `done` if the work was cancelled meanwhile."""
+        epoch = self._epoch
+
+        def finish(call: Callable[[Any], Any], otherwise: Callable[[Any], Any], value: Any) -> None:
+            wanted = epoch == self._epoch
+            try:
+                (call if wanted else otherwise)(value)
+            finally:
+                self.busy = False
+                self._start_next()
+
+        self._next = lambda: self._background.run(
+            work,
+            lambda result: finish(done, unwanted, result),
+            lambda error: finish(self._failed, lambda error: None, error),
+        )
         self._start_next()
 
     def cancel(self) -> None:
@@ -80,17 +100,6 @@ class Latest:
         self._epoch += 1
 
     def _start_next(self) -> None:
-        if self.busy or self._next is None:
-            return
-        (work, done), self._next, self.busy, epoch = self._next, None, True, self._epoch
-
-        def finish(call: Callable[[Any], Any], value: Any) -> None:
-            self.busy = False
-            wanted = epoch == self._epoch
-            self._start_next()
-            if wanted:
-                call(value)
-
-        self._background.run(
-            work, lambda result: finish(done, result), lambda error: finish(self._failed, error)
-        )
+        if self._next and not self.busy:
+            start, self._next, self.busy = self._next, None, True
+            start()

@@ -29,6 +29,7 @@ class Preferences:
     follow_object: bool = False
     presentation: bool = False
     panels: list[str] = field(default_factory=lambda: ["objects"])
+    export_format: str = "csv"
     geometry: str = ""
 
     @classmethod

@@ -1,11 +1,11 @@
 """Light and dark looks, and icons that follow them."""
 
 import qtawesome
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-THEMES = ("system", "light", "dark")
+ROOMY_WINDOW = QSize(1366, 800)
 CANVAS_COLOUR = "#17191d"
 DOUBT_COLOUR = "#e5484d"
 
@@ -25,7 +25,7 @@ _COLOURS = {
 _DISABLED = ("#a3a9b3", "#666c76")
 
 
-def apply_theme(theme: str) -> None:
+def apply_theme(theme: str, scale: float = 1.0) -> None:
     system_dark = QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Light
     dark = system_dark if theme == "system" else theme == "dark"
     palette = QPalette(QColor(_COLOURS[_Role.Button,][dark]), QColor(_COLOURS[_Role.Window,][dark]))
@@ -35,13 +35,28 @@ def apply_theme(theme: str) -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED[dark]))
     QApplication.setPalette(palette)
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    font.setPointSizeF(font.pointSizeF() * scale)
+    QApplication.setFont(font)
 
 
-def icon(name: str) -> QIcon:
+def icon(name: str, muted: bool = False) -> QIcon:
     """A Material Design icon in the current theme's colours."""
     palette = QApplication.palette()
     disabled = palette.color(QPalette.ColorGroup.Disabled, _Role.Text)
-    return qtawesome.icon(f"mdi6.{name}", color=palette.text().color(), color_disabled=disabled)
+    colour = (palette.placeholderText() if muted else palette.text()).color()
+    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=disabled)
+
+
+def swatch(colour: str) -> QIcon:
+    square = QPixmap(16, 16)
+    square.fill(QColor(colour))
+    return QIcon(square)
+
+
+def literal(text: str) -> str:
+    """For menus and buttons, where & would mark a key and a tab would start a column."""
+    return text.replace("&", "&&").replace("\t", " ")
 
 
 def plain_label(text: str = "", parent: QWidget | None = None, *, muted: bool = False) -> QLabel:

@@ -1,11 +1,12 @@
 """What is open and what is being looked at. Every view shows this; none keeps its own copy."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from boxtrail.assist.doubts import Doubt
 from boxtrail.assist.evidence import EvidenceCache
 from boxtrail.errors import Cancelled, describe
 from boxtrail.footage import Picture
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 FEWEST_TIMELINE_FRAMES = 10
 
+Choices = Mapping[str, Callable[[], object]]
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -30,7 +33,7 @@ class Notice:
 
     text: str
     is_problem: bool = False
-    choices: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+    choices: Choices = field(default_factory=dict)
 
 
 class Workspace(QObject):
@@ -45,7 +48,8 @@ class Workspace(QObject):
     selection_changed = Signal()
     """`selected` or `span`."""
     view_changed = Signal()
-    """A preference, `tool`, `pointed` or `doubts`."""
+    """A preference, `tool` or `pointed`."""
+    doubts_changed = Signal()
     timeline_moved = Signal()
     pointer_moved = Signal(object)
     """The pointer's (x, y) in the picture, or None when it leaves."""
@@ -77,6 +81,8 @@ class Workspace(QObject):
         self.selected: int | None = None
         self.span: tuple[int, int] | None = None
         """The selected frames, both ends included."""
+        self.doubts: Mapping[int, Sequence[Doubt]] = {}
+        """By object."""
         self.timeline = (0.0, float(max(self.length, 1)))
         """The timeline's left and right edge; frame N covers N to N + 1."""
 
@@ -106,6 +112,7 @@ class Workspace(QObject):
         self, file: ProjectFile | None, video: "Video | None", picture: Picture | None
     ) -> None:
         """Show these from their first frame. Closing the earlier ones is the caller's job."""
+        self.use_tool(None)
         self._loader.cancel()
         if file and file is not self.file:
             file.project.listeners.append(self._follow_edit)
@@ -113,7 +120,6 @@ class Workspace(QObject):
         self.file, self.video = file, video
         self._reset()
         self.picture, self.selected = picture, next(iter(self.tracks), None)
-        self.use_tool(None)
         for signal in (self.opened, self.selection_changed, self.shown, self.timeline_moved):
             signal.emit()
 
@@ -167,9 +173,9 @@ class Workspace(QObject):
         self.timeline_moved.emit()
 
     def use_tool(self, tool: "Tool | None") -> None:
-        if self.tool:
-            self.tool.dismiss()
-        self.tool = tool
+        earlier, self.tool = self.tool, tool
+        if earlier:
+            earlier.dismiss()
         self.view_changed.emit()
 
     def point_at(self, box: Box | None) -> None:
@@ -183,14 +189,26 @@ class Workspace(QObject):
         self.preferences.save()
         self.view_changed.emit()
 
-    def tell(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
+    def tell(self, text: str, choices: Choices | None = None) -> None:
         self.noticed.emit(Notice(text, False, choices or {}))
 
-    def complain(
-        self, error: BaseException, choices: Mapping[str, Callable[[], object]] | None = None
-    ) -> None:
+    def warn(self, text: str, choices: Choices | None = None) -> None:
+        self.noticed.emit(Notice(text, True, choices or {}))
+
+    def complain(self, error: BaseException, choices: Choices | None = None) -> None:
         if not isinstance(error, Cancelled):
-            self.noticed.emit(Notice(describe(error), True, choices or {}))
+            self.warn(describe(error), choices)
+
+    def attempt(self, call: Callable[[], object], *ignored: object) -> None:
+        """Do what the user asked for, or say why not. Usable as a slot, whatever the signal sends."""
+        try:
+            call()
+        except Exception as error:
+            self.complain(error)
+
+    def close(self) -> None:
+        self.background.close()
+        self.evidence.close()
 
     def _show(self, frame: int, picture: Picture | None, step: Step | None) -> None:
         moved = frame != self.frame

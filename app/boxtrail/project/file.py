@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -55,20 +55,13 @@ class ProjectFile:
         """Why the latest save failed. It is tried again until it works."""
         self.on_save: Callable[[], None] = lambda: None
         """Called on the writer's thread after each attempt."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), thread_local=False)
-        try:
-            self._lock.acquire(timeout=0)
-        except Timeout:
-            raise BoxtrailError(f"{path} is already open in another boxtrail.") from None
-        try:
+        with ExitStack() as held:
+            held.enter_context(self.locked(self.path))
             if footage is None or self.path.exists():
                 self._saved = database.read(self.path)
             else:
                 self._saved = Contents(Annotations(footage))
-        except BaseException:
-            self._unlock()
-            raise
+            self._held = held.pop_all()
         self.project = Project(self._saved)
         self.project.listeners.append(self._enqueue)
         self._pending: list[tuple[Change, ...]] = []
@@ -99,23 +92,39 @@ class ProjectFile:
         try:
             self.flush()
         finally:
-            with self._state:
-                self._closing = True
-                self._state.notify_all()
-            self._writer.join()
-            self._unlock()
+            self.release()
+
+    def release(self) -> None:
+        """Let the file go without waiting for what is still unsaved."""
+        with self._state:
+            self._closing = True
+            self._state.notify_all()
+        self._writer.join()
+        self._held.close()
+
+    @staticmethod
+    @contextmanager
+    def locked(path: Path) -> Iterator[None]:
+        """The sole right to change a project. The system frees it if the program dies."""
+        marker = path.resolve().with_name(f".{path.resolve().name}.lock")
+        lock = FileLock(marker, thread_local=False)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise BoxtrailError(f"{path} is already open in another boxtrail.") from None
+        try:
+            yield
+        finally:
+            # Safe while held: whoever is waiting on the removed file notices and starts again.
+            with suppress(OSError):
+                marker.unlink()
+            lock.release()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *details: object) -> None:
         self.close()
-
-    def _unlock(self) -> None:
-        # Safe while held: whoever is waiting on the removed file notices and starts again.
-        with suppress(OSError):
-            Path(self._lock.lock_file).unlink()
-        self._lock.release()
 
     def _enqueue(self, event: Event) -> None:
         with self._state:

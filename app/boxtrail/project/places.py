@@ -28,9 +28,13 @@ def second_path(footage: Footage) -> Path:
     return video.with_name(f"{video.name}.{footage.fingerprint[:8]}{SUFFIX}")
 
 
+def spare_folder() -> Path:
+    return (FOLDERS.user_data_path / "projects").resolve()
+
+
 def open_for_editing(path: Path, footage: Footage) -> ProjectFile:
     """The project at `path`, or its copy in the user's data folder if it cannot be changed."""
-    spare = FOLDERS.user_data_path / "projects" / f"{footage.fingerprint[:16]}-{path.name}"
+    spare = spare_folder() / f"{footage.fingerprint[:16]}-{path.name}"
     if spare.exists() and (not path.exists() or spare.stat().st_mtime > path.stat().st_mtime):
         return ProjectFile(spare)
     if os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists()):

@@ -10,7 +10,16 @@ import numpy as np
 
 from boxtrail.footage import Footage
 from boxtrail.geometry import Box
-from boxtrail.project.rows import NO_ROWS, Rows, Source, between, has_box, is_keyframe, pick
+from boxtrail.project.rows import (
+    NO_ROWS,
+    Rows,
+    Source,
+    between,
+    has_box,
+    is_keyframe,
+    pick,
+    position,
+)
 
 DEFAULT_LABEL = "object"
 # Okabe and Ito's colours for colour-blind eyes, then three of Paul Tol's.
@@ -102,6 +111,20 @@ class Track:
     def box_at(self, frame: int) -> Box | None:
         boxes = self.row_at(frame)["box"].tolist()
         return Box(*boxes[0]) if boxes and not math.isnan(boxes[0][0]) else None
+
+    def row_near(self, frame: int) -> Rows:
+        """The row on `frame` or the last before it; before the first row, that one."""
+        return self.rows[max(position(self.rows, frame + 1) - 1, 0) :][:1]
+
+    def box_near(self, frame: int) -> Box | None:
+        """The box on `frame` or the last before it; before the first box, that one."""
+        if not len(self._boxed):
+            return None
+        return self.box_at(self._boxed[max(self._boxed.searchsorted(frame, "right") - 1, 0)])
+
+    @cached_property
+    def _boxed(self) -> np.ndarray:
+        return self.rows["frame"][has_box(self.rows)]
 
     def attributes_at(self, frame: int) -> dict[str, str]:
         covering = (span for span in self.attribute_spans if span.first <= frame <= span.last)

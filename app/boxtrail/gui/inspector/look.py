@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 PATCH_COLOURS = ("#e69f00", "#3fa0e0", "#009e73", "#cc79a7", "#8f7ff0")
 """In the order of `PATCH_NAMES`."""
+PAGE_MARGINS = 8, 6, 8, 6
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -30,6 +31,12 @@ def faded(colour: QColor | str, alpha: int) -> QColor:
     return shown
 
 
+def paint_diamond(painter: QPainter, middle: QPointF, radius: float) -> None:
+    """The mark of a box that the user drew, as on the timeline."""
+    corners = ((-1, 0), (0, -1), (1, 0), (0, 1))
+    painter.drawPolygon([middle + QPointF(*corner) * radius for corner in corners])
+
+
 def tool_button(text: str, tip: str) -> QToolButton:
     """A click on it leaves the keyboard where it was."""
     button = QToolButton()
@@ -43,7 +50,6 @@ def scroll_area() -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-    area.setBackgroundRole(QPalette.ColorRole.Base)
     return area
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from boxtrail.drawing.marks import image_of, paint_tag, pen
-from boxtrail.gui.inspector.look import LEFT, line_height, small_font
+from boxtrail.drawing.marks import image_of, pen
+from boxtrail.gui.inspector.look import LEFT, line_height, paint_diamond, small_font
 from boxtrail.results import Step, Thumbnail
 
 _TITLES = ("Positives", "Hard negatives")
@@ -65,9 +65,13 @@ class MemoryView(QWidget):
                 if item.by_user:
                     painter.setPen(pen(accent, 2))
                     painter.drawRect(cell.adjusted(1, 1, -1, -1))
-                    corner = cell.bottomLeft().toPointF()
-                    corner.setY(corner.y() - painter.fontMetrics().height() - 1)
-                    paint_tag(painter, corner, "you", accent)
+                    painter.save()
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    painter.setPen(pen("black"))
+                    painter.setBrush(Qt.GlobalColor.white)
+                    radius = cell.width() / 6
+                    paint_diamond(painter, QPointF(radius, radius) * 1.4 + cell.topLeft(), radius)
+                    painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

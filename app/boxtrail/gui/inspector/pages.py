@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from boxtrail.gui.inspector.bars import PatchBars
 from boxtrail.gui.inspector.curves import threshold_of
 from boxtrail.gui.inspector.graph import GraphView
-from boxtrail.gui.inspector.look import scroll_area
+from boxtrail.gui.inspector.look import PAGE_MARGINS, Caption, scroll_area
 from boxtrail.gui.inspector.memory import MemoryView
 from boxtrail.gui.inspector.particles import ParticleView
 from boxtrail.gui.inspector.subject import Subject
@@ -39,7 +40,9 @@ class Page(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self._absence)
         self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setContentsMargins(*PAGE_MARGINS)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
         self._layout.addWidget(self._stack, 1)
 
     @property
@@ -108,12 +111,19 @@ class MemoryPage(Page):
         super().__init__()
         self.view = MemoryView()
         self._scroll = scroll_area()
+        self._scroll.setBackgroundRole(QPalette.ColorRole.Base)
         self._scroll.setWidget(self.view)
         self._stack.addWidget(self._scroll)
+        self._legend = Caption("◆ from your boxes. Click one to go to its frame.")
+        self._layout.addWidget(self._legend)
 
     @property
     def figure(self) -> QWidget:
         return self.view
+
+    def show_subject(self, subject: Subject) -> None:
+        super().show_subject(subject)
+        self._legend.setVisible(subject.step is not None)
 
     def _show(self, step: Step, subject: Subject) -> QWidget:
         self.view.show_step(step)

@@ -53,6 +53,7 @@ class Plot(pg.PlotWidget):
 
     def frame(self, points: np.ndarray) -> None:
         """Show all of these, and little else."""
+        points = points.astype(float)  # pyqtgraph's own limits overflow a float32
         low, high = points.min(axis=0) - 1e-3, points.max(axis=0) + 1e-3
         self.plotItem.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.05)
 

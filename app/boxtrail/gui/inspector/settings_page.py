@@ -5,7 +5,7 @@ from dataclasses import asdict
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from boxtrail.errors import InputError
-from boxtrail.gui.inspector.look import Caption, scroll_area
+from boxtrail.gui.inspector.look import PAGE_MARGINS, Caption, scroll_area
 from boxtrail.gui.inspector.settings_form import SettingsForm
 from boxtrail.gui.workspace import Workspace
 from boxtrail.trackers import TITLES, Settings, settings_class
@@ -27,7 +27,7 @@ class SettingsPage(QWidget):
         for button in (self.defaults, self.paper):
             buttons.addWidget(button)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setContentsMargins(*PAGE_MARGINS)
         layout.addWidget(self._caption)
         layout.addWidget(self._scroll)
         layout.addLayout(buttons)

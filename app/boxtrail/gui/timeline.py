@@ -1,0 +1,222 @@
+"""A ruler to scrub on, and one zoomable lane for each object."""
+
+import math
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QScrollBar, QWidget
+
+from boxtrail.drawing.marks import pen
+from boxtrail.gui.lane_painting import LANE_HEIGHT, paint_lane
+from boxtrail.gui.lanes import lane_spans
+from boxtrail.gui.workspace import Workspace
+from boxtrail.project.track import Track
+
+GUTTER = 150
+RIGHT_MARGIN = 16
+RULER_HEIGHT = 24
+SMALLEST_DRAG = 4
+_TICK_SPACING = 80
+
+
+class _Drag(NamedTuple):
+    kind: str
+    x: float
+    frame: float
+
+
+class Timeline(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._drag: _Drag | None = None
+        self._lanes: dict[int, tuple[object, QPixmap]] = {}
+        self._scroll = QScrollBar(Qt.Orientation.Vertical, self)
+        self._scroll.valueChanged.connect(self._repaint)
+        self.setMinimumHeight(RULER_HEIGHT + LANE_HEIGHT)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        workspace.selection_changed.connect(self._reveal_selected)
+        for signal in (workspace.edited, workspace.opened):
+            signal.connect(self._fit_scroll)
+        for signal in (
+            workspace.shown,
+            workspace.moved,
+            workspace.timeline_moved,
+            workspace.doubts_changed,
+        ):
+            signal.connect(self._repaint)
+
+    def sizeHint(self) -> QSize:
+        return QSize(600, RULER_HEIGHT + 4 * LANE_HEIGHT)
+
+    def position_of(self, frame: float, lane: int | None = None) -> QPoint:
+        """The middle of a frame, on the ruler or on a lane."""
+        y = RULER_HEIGHT / 2 if lane is None else self._top_of(lane) + LANE_HEIGHT / 2
+        return QPointF(self._x_of(frame + 0.5), y).toPoint()
+
+    def zoom(self, factor: float, at: float | None = None) -> None:
+        left, right = self._workspace.timeline
+        at = self._workspace.frame + 0.5 if at is None else at
+        self._workspace.move_timeline(at - (at - left) / factor, (right - left) / factor)
+
+    @property
+    def _width(self) -> int:
+        return max(self.width() - GUTTER - RIGHT_MARGIN, 1)
+
+    def _x_of(self, frame: float) -> float:
+        left, right = self._workspace.timeline
+        return GUTTER + (frame - left) / (right - left) * self._width
+
+    def _frame_at(self, x: float) -> float:
+        left, right = self._workspace.timeline
+        return left + (x - GUTTER) / self._width * (right - left)
+
+    def _top_of(self, lane: int) -> int:
+        return RULER_HEIGHT + (lane - self._scroll.value()) * LANE_HEIGHT
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        workspace, palette = self._workspace, self.palette()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), palette.base())
+            painter.fillRect(0, 0, self.width(), RULER_HEIGHT, palette.alternateBase())
+            if not workspace.project:
+                return
+            first = self._scroll.value()
+            shown = list(workspace.tracks.values())[
+                first : first + self.height() // LANE_HEIGHT + 1
+            ]
+            self._lanes = {track.id: self._lane(track) for track in shown}
+            for lane, track in enumerate(shown, first):
+                self._paint_row(painter, track, self._top_of(lane))
+            painter.setClipRect(GUTTER - 1, 0, self._width + RIGHT_MARGIN, self.height())
+            self._paint_ruler(painter)
+            accent = palette.highlight().color()
+            if workspace.span:
+                left, right = self._x_of(workspace.span[0]), self._x_of(workspace.span[1] + 1)
+                painter.setPen(pen(accent))
+                painter.setBrush(QColor(accent.red(), accent.green(), accent.blue(), 50))
+                painter.drawRect(QRectF(left, -1, right - left, self.height() + 1))
+            x = self._x_of(workspace.wanted_frame + 0.5)
+            painter.fillRect(QRectF(x - 1, 0, 2, self.height()), accent)
+            painter.fillRect(QRectF(x - 4, 0, 8, 7), accent)
+
+    def _paint_row(self, painter: QPainter, track: Track, top: int) -> None:
+        palette = self.palette()
+        if track.id == self._workspace.selected:
+            painter.fillRect(0, top, self.width(), LANE_HEIGHT, palette.alternateBase())
+        painter.fillRect(10, top + 6, 10, 10, QColor(track.shown_colour))
+        painter.setPen((palette.placeholderText() if track.hidden else palette.text()).color())
+        name = painter.fontMetrics().elidedText(
+            track.name, Qt.TextElideMode.ElideMiddle, GUTTER - 36
+        )
+        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+        painter.drawText(QRect(28, top, GUTTER - 30, LANE_HEIGHT), flags, name)
+        painter.drawPixmap(GUTTER, top, self._lanes[track.id][1])
+
+    def _lane(self, track: Track) -> tuple[object, QPixmap]:
+        workspace, ratio = self._workspace, self.devicePixelRatioF()
+        doubts = workspace.doubts.get(track.id, ())
+        state = track, workspace.timeline, self._width, ratio, doubts
+        kept = self._lanes.get(track.id)
+        if kept and kept[0] == state:
+            return kept
+        pixmap = QPixmap(QSize(self._width, LANE_HEIGHT) * ratio)
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            spans = lane_spans(track, doubts, *workspace.timeline, self._width)
+            paint_lane(painter, spans, QColor(track.shown_colour), self.palette())
+        return state, pixmap
+
+    def _paint_ruler(self, painter: QPainter) -> None:
+        left, right = self._workspace.timeline
+        least = max((right - left) * _TICK_SPACING / self._width, 1)
+        decade = 10 ** int(math.log10(least))
+        step = next(decade * times for times in (1, 2, 5, 10) if decade * times >= least)
+        painter.setPen(self.palette().placeholderText().color())
+        for frame in range(int(left) // step * step, math.ceil(right), step):
+            x = round(self._x_of(frame + 0.5))
+            painter.drawLine(x, RULER_HEIGHT - 7, x, RULER_HEIGHT - 1)
+            if x + painter.fontMetrics().horizontalAdvance(str(frame)) < self.width() - 6:
+                painter.drawText(x + 4, RULER_HEIGHT - 7, str(frame))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        workspace, x, y = self._workspace, event.position().x(), event.position().y()
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._drag = _Drag("pan", x, self._frame_at(x))
+            return
+        lane = int(y - RULER_HEIGHT) // LANE_HEIGHT + self._scroll.value()
+        if y >= RULER_HEIGHT and lane < len(workspace.tracks):
+            workspace.select(list(workspace.tracks)[lane])
+        if x >= GUTTER:
+            self._drag = _Drag("scrub" if y < RULER_HEIGHT else "select", x, self._frame_at(x))
+            if y >= RULER_HEIGHT:
+                workspace.select_span(None)
+            workspace.go_to(int(self._drag.frame))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        workspace, drag, x = self._workspace, self._drag, event.position().x()
+        if drag is None or not workspace.project:
+            return
+        if drag.kind == "pan":
+            left, right = workspace.timeline
+            workspace.move_timeline(left + drag.frame - self._frame_at(x), right - left)
+            return
+        workspace.go_to(int(self._frame_at(min(max(x, GUTTER), GUTTER + self._width - 0.01))))
+        if drag.kind == "select" and (workspace.span or abs(x - drag.x) >= SMALLEST_DRAG):
+            first, last = sorted(
+                (min(int(drag.frame), workspace.length - 1), workspace.wanted_frame)
+            )
+            workspace.select_span((first, last))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._drag = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._workspace.move_timeline(0, self._workspace.length)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        across, down = event.angleDelta().x() / 120, event.angleDelta().y() / 120
+        left, right = self._workspace.timeline
+        if event.position().x() < GUTTER:
+            self._scroll.event(event)
+        elif across or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._workspace.move_timeline(
+                left - (across or down) * (right - left) / 10, right - left
+            )
+        else:
+            self.zoom(1.3**down, self._frame_at(event.position().x()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._scroll.setGeometry(self.width() - 14, RULER_HEIGHT, 14, self.height() - RULER_HEIGHT)
+        self._fit_scroll()
+
+    def changeEvent(self, event: QEvent) -> None:
+        self._lanes = {}
+
+    def _fit_scroll(self) -> None:
+        fitting = max((self.height() - RULER_HEIGHT) // LANE_HEIGHT, 1)
+        self._scroll.setPageStep(fitting)
+        self._scroll.setMaximum(max(len(self._workspace.tracks) - fitting, 0))
+        self._scroll.setVisible(self._scroll.maximum() > 0)
+        self.update()
+
+    def _reveal_selected(self) -> None:
+        self._fit_scroll()
+        if track := self._workspace.track:
+            lane = list(self._workspace.tracks).index(track.id)
+            self._scroll.setValue(
+                max(min(self._scroll.value(), lane), lane - self._scroll.pageStep() + 1)
+            )
+
+    def _repaint(self) -> None:
+        self.update()

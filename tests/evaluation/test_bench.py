@@ -1,0 +1,65 @@
+import json
+
+import numpy as np
+import pytest
+
+from boxtrail.cli import main
+from boxtrail.evaluation.dataset import find_clips
+from boxtrail.media import write_image
+from support.stage import walk, walking
+
+
+def write_sequence(folder, count):
+    (folder / "img").mkdir(parents=True)
+    for frame in range(count):
+        write_image(folder / "img" / f"{frame + 1:04d}.jpg", walking(frame))
+    truth = np.array([walk(frame) for frame in range(count)]) + np.array([1, 1, 0, 0])
+    np.savetxt(folder / "groundtruth_rect.txt", truth, "%.2f", "\t")
+
+
+@pytest.fixture
+def dataset(tmp_path):
+    write_sequence(tmp_path / "set" / "Walk", 5)
+    return tmp_path / "set"
+
+
+def test_truth_is_one_based_with_any_separator_and_absences(dataset):
+    (dataset / "Walk" / "groundtruth_rect.txt").write_text("1,2,3,4\r\n0 0 0 0\r\n5\t6\t7\t8\r\n\n")
+    for folder, patterns in [(dataset, ["w*"]), (dataset / "Walk", [])]:
+        (clip,) = find_clips(folder, patterns)
+        np.testing.assert_array_equal(clip.truth, [(0, 1, 3, 4), [np.nan] * 4, (4, 5, 7, 8)])
+
+
+def test_a_sweep_beside_the_peers(dataset, tmp_path, capsys):
+    output = tmp_path / "figures.json"
+    arguments = ["bench", str(dataset), "--set", "neighbours=0,5", "--each", "-o", str(output)]
+    assert main(arguments) == 0
+    results = {one["title"]: one for one in json.loads(output.read_text("utf-8"))["results"]}
+    assert list(results) == [
+        *("MR-CNN neighbours=0", "MR-CNN neighbours=5"),
+        *("OpenCV CSRT", "Linear interpolation"),
+    ]
+    ours = results["MR-CNN neighbours=5"]
+    assert ours["settings"] == {"neighbours": 5}
+    assert ours["figures"]["success"] == ours["sequences"]["Walk"]["success"] > 0.75
+    assert ours["figures"]["corrections 0.5"] == 0
+    assert results["OpenCV CSRT"]["figures"]["× CSRT"] == 1
+    assert f"{ours['figures']['success']:.3f}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "truth", "cause"),
+    [
+        (["--set", "colour=red"], None, "no setting 'colour'"),
+        (["--set", "neighbours=5,many"], None, "'many' is not a valid integer"),
+        (["--set", "neighbours=99"], None, "from 0 to 30"),
+        (["--sequence", "Run"], None, "no sequence named 'Run'"),
+        ([], "1,1,5,5\n1,1,5\n", "line 2"),
+        ([], "1,1,5,5\n1,1,5,5\n", "5 frames but 2 true boxes"),
+    ],
+)
+def test_mistakes_get_one_line(dataset, capsys, arguments, truth, cause):
+    if truth:
+        (dataset / "Walk" / "groundtruth_rect.txt").write_text(truth)
+    assert main(["bench", str(dataset), *arguments]) == 1
+    assert cause in capsys.readouterr().err
