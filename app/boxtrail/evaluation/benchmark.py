@@ -10,7 +10,7 @@ import numpy as np
 
 from boxtrail.assist.plans import Pictures
 from boxtrail.evaluation import metrics, protocols
-from boxtrail.evaluation.dataset import Clip
+from boxtrail.evaluation.dataset import Clip, present
 from boxtrail.evaluation.entrants import Entrant
 from boxtrail.geometry import overlap
 from boxtrail.results import Progress, no_progress
@@ -35,7 +35,7 @@ def _one_pass(entrant: Entrant, seed: int, pictures: Pictures, truth: np.ndarray
         return None
     boxes, confidences = protocols.one_pass(entrant.create(seed), pictures, truth)
     each_frame = overlap(boxes, truth), metrics.centre_errors(boxes, truth), confidences
-    return np.stack(each_frame)[:, protocols.present(truth)]
+    return np.stack(each_frame)[:, present(truth)]
 
 
 def _accuracy(clips: list[np.ndarray]) -> Figures:

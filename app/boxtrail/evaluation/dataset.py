@@ -28,6 +28,11 @@ class Clip:
         return video
 
 
+def present(truth: np.ndarray) -> np.ndarray:
+    """The numbers of the frames that have a true box."""
+    return np.flatnonzero(~np.isnan(truth[:, 0]))
+
+
 def find_clips(folder: Path, patterns: Sequence[str] = ()) -> list[Clip]:
     """The sequences in `folder`, or the one that it is, whose names match any of `patterns`."""
     folders = [path.parent for at in ("", "*/") for path in sorted(folder.glob(at + TRUTH_FILE))]

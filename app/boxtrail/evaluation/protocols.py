@@ -7,6 +7,7 @@ import numpy as np
 
 from boxtrail.assist import fill_keyframes
 from boxtrail.assist.plans import Pictures
+from boxtrail.evaluation.dataset import present
 from boxtrail.evaluation.entrants import Csrt
 from boxtrail.evaluation.metrics import centre_errors
 from boxtrail.footage import Picture
@@ -17,11 +18,6 @@ KEYFRAME_INTERVAL = 30
 TIMED_FRAMES = 80
 SETTLING_FRAMES = 20
 COVERED_FRAMES = 10
-
-
-def present(truth: np.ndarray) -> np.ndarray:
-    """The numbers of the frames that have a true box."""
-    return np.flatnonzero(~np.isnan(truth[:, 0]))
 
 
 def one_pass(
