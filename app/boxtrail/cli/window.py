@@ -21,7 +21,7 @@ def command(path: Path | None) -> int:
 
     The word `open` may be left out: boxtrail clip.mp4
     """
-    return show_window(lambda window: path and window.files.open(path))
+    return show_window(lambda window: window.files.open(path) if path else None)
 
 
 def show_window(begin: Callable[["MainWindow"], object]) -> int:

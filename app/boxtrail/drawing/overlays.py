@@ -95,7 +95,7 @@ def _paint_dots(painter: QPainter, points: np.ndarray, colour: str, size: int) -
         dot = pen(colour, size)
         dot.setCapStyle(Qt.PenCapStyle.SquareCap)
         painter.setPen(dot)
-        painter.drawPointsNp(*np.ascontiguousarray(points.T))  # type: ignore[arg-type]
+        painter.drawPointsNp(*np.ascontiguousarray(points.T))
 
 
 def _paint_patches(painter: QPainter, step: Step, view: QTransform) -> None:

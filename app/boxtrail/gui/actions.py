@@ -39,7 +39,7 @@ class Actions(QObject):
         return self._actions[id]
 
     def keys(self, id: str) -> list[str]:
-        return self._workspace.preferences.keys.get(id, list(COMMANDS[id].keys))
+        return self._workspace.preferences.keys.get(id, COMMANDS[id].keys.split())
 
     def key(self, id: str) -> str:
         """The first of a command's keys, as this system writes it."""

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from boxtrail.gui.actions import Actions
 from boxtrail.gui.editing import Editing
 from boxtrail.gui.lane_painting import LaneLegend
-from boxtrail.gui.theme import plain_label
+from boxtrail.gui.theme import plain_label, unfocused
 from boxtrail.gui.workspace import Workspace
 from boxtrail.results import Overlay
 from boxtrail.trackers import TITLES
@@ -30,34 +30,20 @@ class MainBar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         for id, title in _SHORT_TITLES.items():
             actions[id].setIconText(title)
-        self.tracker = QComboBox(
-            focusPolicy=Qt.FocusPolicy.NoFocus, toolTip="The selected object's tracker"
-        )
+        self.tracker = unfocused(QComboBox(), "The selected object's tracker")
         for name, title in TITLES.items():
             self.tracker.addItem(title, name)
         self.tracker.activated.connect(lambda: editing.choose_tracker(self.tracker.currentData()))
-        overlays = QToolButton(
-            text="Overlays  ", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
-        )
-        overlays.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        overlays = unfocused(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup))
+        overlays.setText("Overlays  ")
         overlays.setMenu(QMenu(overlays))
         overlays.menu().addActions([actions[overlay] for overlay in Overlay])
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         for item in (
             *("open", None, "undo", "redo", None, "draw", "redraw", None),
-            *(
-                self.tracker,
-                "track_back",
-                "track",
-                "fill",
-                "stop",
-                None,
-                "next_doubt",
-                "accept",
-                gap,
-            ),
-            *(overlays, "inspector", None, "export"),
+            *(self.tracker, "track_back", "track", "fill", "stop", None, "next_doubt", "accept"),
+            *(gap, overlays, "inspector", None, "export"),
         ):
             if isinstance(item, QWidget):
                 self.addWidget(item)
@@ -88,7 +74,9 @@ class TransportBar(QToolBar):
         super().__init__(iconSize=QSize(20, 20))
         self._workspace = workspace
         self.addActions([actions[id] for id in ("first", "previous", "play", "next", "last")])
-        self.frame = QSpinBox(keyboardTracking=False, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.frame = QSpinBox()
+        self.frame.setKeyboardTracking(False)
+        self.frame.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.frame.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.frame.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.frame.setToolTip("Type a frame to go to; the first is 0")

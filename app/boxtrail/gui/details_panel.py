@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from boxtrail.gui.editing import Editing
-from boxtrail.gui.theme import plain_label, swatch
+from boxtrail.gui.theme import plain_label, swatch, unfocused
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project import edits
 from boxtrail.project.rows import Source, has_box, is_absent
@@ -67,7 +67,7 @@ class DetailsPanel(QWidget):
         self._vocabulary = Vocabulary()
         self.label = _Choice(workspace, self._set_label, editable=True)
         self.attributes: dict[str, _Choice] = {}
-        self._colour = QToolButton(toolTip="Colour", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._colour = unfocused(QToolButton(), "Colour")
         self._colour.clicked.connect(self._choose_colour)
         self._state = plain_label(muted=True)
         self._state.setMinimumWidth(1)
@@ -140,7 +140,7 @@ class DetailsPanel(QWidget):
     def _choose_colour(self) -> None:
         colour = QColorDialog.getColor(QColor(self._editing.track.shown_colour), self)
         if colour.isValid():
-            self._editing.change("Colour", colour=colour.name())
+            self._editing.change("Colour", self._editing.track, colour=colour.name())
 
 
 def _state_of(track: Track, frame: int) -> str:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QVBoxL
 
 from boxtrail.assist.doubts import Doubt
 from boxtrail.gui.review import Review
-from boxtrail.gui.theme import plain_label
+from boxtrail.gui.theme import plain_label, unfocused
 from boxtrail.gui.workspace import Workspace
 
 MOST_LISTED = 100
@@ -17,7 +17,8 @@ class DoubtsPanel(QWidget):
         self._workspace, self._review = workspace, review
         self._listed: list[Doubt] = []
         self.heading = plain_label()
-        self.list = QListWidget(uniformItemSizes=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.list = unfocused(QListWidget())
+        self.list.setUniformItemSizes(True)
         self.list.setFrameShape(QListWidget.Shape.NoFrame)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemPressed.connect(self._visit)
@@ -53,6 +54,5 @@ class DoubtsPanel(QWidget):
 
     def _visit(self, item: QListWidgetItem) -> None:
         doubt = self._listed[self.list.row(item)]
-        self._workspace.background.post(
-            lambda: self._review.visit(doubt)
-        )  # which rebuilds the list
+        # Not from within the list's own event: visiting rebuilds it.
+        self._workspace.background.post(lambda: self._review.visit(doubt))

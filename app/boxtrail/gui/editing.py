@@ -146,14 +146,14 @@ class Editing(QObject):
         self._tracking.forget(self.track.id)
         self.project.apply("Interpolate", frame_edits.interpolate_range(self.track, *frames))
 
-    def change(self, title: str, track: Track | None = None, **details: Any) -> None:
-        self.project.apply(title, replace(track or self.track, **details))
+    def change(self, title: str, track: Track, /, **details: Any) -> None:
+        self.project.apply(title, replace(track, **details))
 
     def choose_tracker(self, name: str) -> None:
         """For the selected object, and for those drawn from now on."""
         self._workspace.prefer(tracker=name)
         if self._workspace.track and self.track.tracker != name:
-            self.change("Choose tracker", tracker=name)
+            self.change("Choose tracker", self.track, tracker=name)
 
     def delete_object(self) -> None:
         self.project.apply(f"Delete {self.track.name}", Edit(deleted=(self.track.id,)))

@@ -30,7 +30,8 @@ class KeysDialog(QDialog):
         self._workspace, self._actions = workspace, actions
         self.setWindowTitle("Keys")
         self.resize(560, 600)
-        self.tree = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.tree = QTreeWidget()
+        self.tree.setRootIsDecorated(False)
         self.tree.setHeaderLabels(["Command", "Keys"])
         self.tree.setColumnWidth(0, 330)
         self.items: dict[str, QTreeWidgetItem] = {}
@@ -41,7 +42,8 @@ class KeysDialog(QDialog):
             for command in (command for group in groups for command in group):
                 self.items[command.id] = QTreeWidgetItem(heading, [command.title.rstrip("…")])
         self.tree.expandAll()
-        self.editor = QKeySequenceEdit(enabled=False)
+        self.editor = QKeySequenceEdit()
+        self.editor.setEnabled(False)
         self.editor.setMaximumSequenceLength(1)
         self.editor.editingFinished.connect(self._assign)
         self.tree.currentItemChanged.connect(self._pick)

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QWidget
 
-from boxtrail.gui.theme import DOUBT_COLOUR, literal, plain_label
+from boxtrail.gui.theme import DOUBT_COLOUR, literal, plain_label, unfocused
 from boxtrail.gui.workspace import Notice, Workspace
 
 WIDEST = 760
@@ -15,7 +15,7 @@ SHORT_MS = 6000
 
 class NoticeBar(QFrame):
     def __init__(self, workspace: Workspace, over: QWidget) -> None:
-        super().__init__(over, objectName="notice")
+        super().__init__(over)
         self._workspace, self._over = workspace, over
         self.notice: Notice | None = None
         self.buttons: dict[str, QPushButton] = {}
@@ -23,9 +23,8 @@ class NoticeBar(QFrame):
         self._text.setWordWrap(True)
         self._timer = QTimer(self, interval=SHORT_MS, singleShot=True)
         self._timer.timeout.connect(self._dismiss)
-        close = QToolButton(
-            text="×", autoRaise=True, toolTip="Dismiss", focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        close = unfocused(QToolButton(autoRaise=True), "Dismiss")
+        close.setText("×")
         close.clicked.connect(self._dismiss)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(14, 8, 8, 8)
@@ -54,12 +53,11 @@ class NoticeBar(QFrame):
         self._text.setText(notice.text)
         edge = DOUBT_COLOUR if notice.is_problem else "palette(highlight)"
         self.setStyleSheet(
-            f"#notice {{ background: palette(window); border: 1px solid {edge}; border-left-width: 5px; }}"
+            f"NoticeBar {{ border: 1px solid {edge}; border-left-width: 5px;"
+            "background: palette(window); }"
         )
         for title, call in notice.choices.items():
-            self.buttons[title] = button = QPushButton(
-                literal(title), focusPolicy=Qt.FocusPolicy.NoFocus
-            )
+            self.buttons[title] = button = unfocused(QPushButton(literal(title)))
             button.clicked.connect(self._dismiss)
             button.clicked.connect(partial(self._workspace.attempt, call))
             self._row.insertWidget(self._row.count() - 1, button)

@@ -66,14 +66,8 @@ class Playback(QObject):
             self.pause()
             return
         # The clock decides, so a slow machine skips pictures rather than slowing down.
-        due = (
-            int(
-                np.searchsorted(
-                    workspace.project.footage.times, time.monotonic() - self._zero, "right"
-                )
-            )
-            - 1
-        )
+        now = time.monotonic() - self._zero
+        due = int(np.searchsorted(workspace.project.footage.times, now, "right")) - 1
         if due > workspace.wanted_frame and not workspace.loading:
             self._ticking = True
             workspace.go_to(due)

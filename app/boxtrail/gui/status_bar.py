@@ -2,11 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
-from boxtrail.gui.theme import plain_label
-from boxtrail.project.rows import is_absent
+from boxtrail.gui.theme import plain_label, unfocused
 
 if TYPE_CHECKING:
     from boxtrail.gui.window import MainWindow
@@ -20,10 +18,9 @@ class StatusBar(QStatusBar):
         self.hint, self.saving = plain_label(), plain_label(muted=True)
         self.hint.setMinimumWidth(1)
         self.setContentsMargins(6, 0, 8, 0)
-        self._progress = QProgressBar(maximumWidth=200, maximumHeight=18, visible=False)
-        self.cancel = QPushButton(
-            "Cancel", maximumHeight=20, visible=False, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        self._progress, self.cancel = QProgressBar(), unfocused(QPushButton("Cancel"))
+        self._progress.setMaximumSize(200, 18)
+        self.cancel.setMaximumHeight(20)
         self.cancel.clicked.connect(window.transfers.cancel)
         self.addWidget(self.hint, 1)
         for widget in (self._progress, self.cancel, self.saving):
@@ -60,22 +57,29 @@ class StatusBar(QStatusBar):
         if not workspace.project:
             return "Open a video, a folder of images or a project."
         if not workspace.video:
-            return "The video is missing. You can still edit and export, or use File › Locate the video."
+            return "The video is missing: use File › Locate the video. You can edit and export."
         if not track:
             return f"Press {key('draw')} and drag a box round an object."
         if workspace.span:
             return (
-                f"In this range: {key('accept')} accepts, {key('track')} tracks, {key('fill')} fills, "
-                f"{key('outside')} marks outside, {key('occluded')} occluded, {key('delete_frames')} deletes."
+                f"In this range: {key('accept')} accepts, {key('track')} tracks, "
+                f"{key('fill')} fills, {key('outside')} marks outside, "
+                f"{key('occluded')} occluded, {key('delete_frames')} deletes."
             )
         if doubt := window.review.current():
             return (
-                f"Frames {doubt.first}–{doubt.last} are in doubt ({doubt.reason}). Correct the box, or "
-                f"accept with {key('accept')}; {key('next_doubt')} goes on."
+                f"Frames {doubt.first}–{doubt.last} are in doubt ({doubt.reason}). Correct the "
+                f"box, or accept with {key('accept')}; {key('next_doubt')} goes on."
             )
-        if is_absent(track.row_near(workspace.frame)).any() or not track.box_at(workspace.frame):
-            return f"{track.name} has no box here: {key('redraw')} draws it, {key('draw')} starts a new object."
+        if not track.box_at(workspace.frame):
+            return (
+                f"{track.name} has no box here: {key('redraw')} draws it, "
+                f"{key('draw')} starts a new object."
+            )
         if len(track.rows) == len(track.keyframes):
             fill = f", or {key('fill')} to fill between its keyframes" * (len(track.rows) > 1)
             return f"Press Track ({key('track')}) to follow {track.name}{fill}."
-        return f"Drag a box to correct it. {key('track')} tracks from here; {key('next_doubt')} goes to the worst doubt."
+        return (
+            f"Drag a box to correct it. {key('track')} tracks from here; "
+            f"{key('next_doubt')} goes to the worst doubt."
+        )

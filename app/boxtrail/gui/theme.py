@@ -1,5 +1,7 @@
 """Light and dark looks, and icons that follow them."""
 
+from typing import TypeVar
+
 import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPalette, QPixmap
@@ -8,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 ROOMY_WINDOW = QSize(1366, 800)
 CANVAS_COLOUR = "#17191d"
 DOUBT_COLOUR = "#e5484d"
+
+Widget = TypeVar("Widget", bound=QWidget)
 
 _Role = QPalette.ColorRole
 # Each role's light colour, then its dark one.
@@ -57,6 +61,13 @@ def swatch(colour: str) -> QIcon:
 def literal(text: str) -> str:
     """For menus and buttons, where & would mark a key and a tab would start a column."""
     return text.replace("&", "&&").replace("\t", " ")
+
+
+def unfocused(widget: Widget, tip: str = "") -> Widget:
+    """A control for the mouse, which leaves the keys to the window."""
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    widget.setToolTip(tip)
+    return widget
 
 
 def plain_label(text: str = "", parent: QWidget | None = None, *, muted: bool = False) -> QLabel:

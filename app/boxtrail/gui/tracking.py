@@ -52,7 +52,8 @@ class Tracking(QObject):
         if not self.jobs:
             return ""
         if download := self._worker.download:
-            return f"Downloading the network's weights, once only: {download[0] >> 20} of {download[1] >> 20} MB"
+            done, total = (size >> 20 for size in download)
+            return f"Downloading the network's weights, once only: {done} of {total} MB"
         job = self.jobs.get(self._workspace.selected or 0) or next(iter(self.jobs.values()))
         who = job.request.track.name if len(self.jobs) == 1 else f"{len(self.jobs)} objects"
         if job.latest is None:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from boxtrail.gui.actions import Actions
 from boxtrail.gui.files import Files
-from boxtrail.gui.theme import plain_label
+from boxtrail.gui.theme import plain_label, unfocused
 from boxtrail.gui.workspace import Workspace
 
 MOST_LISTED = 6
@@ -31,12 +31,12 @@ class Welcome(QWidget):
         title.setFont(font)
         self.buttons = QHBoxLayout()
         for id, text in (("open", "Open a video…"), ("open_folder", "Open a folder of images…")):
-            button = QPushButton(text, minimumHeight=34, minimumWidth=170)
+            button = QPushButton(text)
+            button.setMinimumSize(170, 34)
             button.clicked.connect(actions[id].trigger)
             self.buttons.addWidget(button)
-        self.recent = QListWidget(
-            focusPolicy=Qt.FocusPolicy.NoFocus, textElideMode=Qt.TextElideMode.ElideMiddle
-        )
+        self.recent = unfocused(QListWidget())
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.setSpacing(3)
         self.recent.itemClicked.connect(self._open_recent)

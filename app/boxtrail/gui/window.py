@@ -39,12 +39,24 @@ from boxtrail.gui.workspace import Workspace
 from boxtrail.storage import FOLDERS
 
 ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".xml", ".json", ".zip")
+LANES_HEIGHT = 150
+HISTORY_HEIGHT = 130
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class MainWindow(QMainWindow):
+    files: Files
+    playback: Playback
+    tracking: Tracking
+    editing: Editing
+    review: Review
+    transfers: Transfers
+    canvas: Canvas
+    timeline: Timeline
+
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.workspace = workspace = Workspace(self)
         self.files = Files(workspace, self)
         self.playback = Playback(workspace)
@@ -60,19 +72,10 @@ class MainWindow(QMainWindow):
         self._refresher = QTimer(self, interval=0, singleShot=True)
         self._refresher.timeout.connect(self._refresh)
         for signal in (
-            *(
-                workspace.opened,
-                workspace.edited,
-                workspace.selection_changed,
-                workspace.view_changed,
-            ),
-            *(workspace.shown, workspace.doubts_changed, workspace.saving_changed),
-            *(
-                self.files.changed,
-                self.playback.changed,
-                self.tracking.changed,
-                self.transfers.changed,
-            ),
+            *(workspace.opened, workspace.edited, workspace.selection_changed, workspace.shown),
+            *(workspace.view_changed, workspace.doubts_changed, workspace.saving_changed),
+            *(self.files.changed, self.playback.changed, self.tracking.changed),
+            self.transfers.changed,
         ):
             signal.connect(self._refresh_soon)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -86,9 +89,7 @@ class MainWindow(QMainWindow):
         """A menu of the other objects, the likeliest first."""
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(theme.literal(f"{self.editing.track.name}: {question.lower()}")).setEnabled(
-            False
-        )
+        menu.addAction(theme.literal(f"{self.editing.track.name}: {question}")).setEnabled(False)
         for track in self.editing.others_by_nearness():
             action = menu.addAction(theme.swatch(track.shown_colour), theme.literal(track.name))
             action.triggered.connect(partial(self.workspace.attempt, partial(chosen, track.id)))
@@ -151,8 +152,9 @@ class MainWindow(QMainWindow):
         )
         self._panels = {"objects": side, "inspector": self.inspector, "history": self.history}
         self.middle = _splitter(_ACROSS, (side, 215), (self.canvas, 0), (self.inspector, 350))
-        lanes = _splitter(_DOWN, (self.timeline, 0), (self.history, 130))
-        self._work = _splitter(_DOWN, (self.middle, 0), (_column(self.transport, lanes), 170))
+        lanes = _splitter(_DOWN, (self.timeline, 0), (self.history, HISTORY_HEIGHT))
+        height = LANES_HEIGHT + HISTORY_HEIGHT * ("history" in workspace.preferences.panels)
+        self._work = _splitter(_DOWN, (self.middle, 0), (_column(self.transport, lanes), height))
         self.welcome = Welcome(workspace, self.files, self.commands)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -175,9 +177,9 @@ class MainWindow(QMainWindow):
         for name, panel in self._panels.items():
             if panel.isHidden() == (name in workspace.preferences.panels):
                 panel.setHidden(not panel.isHidden())
-                if panel is self.history:
+                if panel is self.history and self._work.isVisible():
                     upper, lower = self._work.sizes()
-                    more = -130 if panel.isHidden() else 130
+                    more = -HISTORY_HEIGHT if panel.isHidden() else HISTORY_HEIGHT
                     self._work.setSizes([upper - more, lower + more])
         source = workspace.video or (workspace.project and workspace.project.footage)
         # Qt takes "[*]" in a title for its own placeholder unless it is doubled.

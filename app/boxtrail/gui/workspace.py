@@ -200,7 +200,7 @@ class Workspace(QObject):
             self.warn(describe(error), choices)
 
     def attempt(self, call: Callable[[], object], *ignored: object) -> None:
-        """Do what the user asked for, or say why not. Usable as a slot, whatever the signal sends."""
+        """Do what the user asked for, or say why not. A slot for any signal."""
         try:
             call()
         except Exception as error:

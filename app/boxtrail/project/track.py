@@ -120,7 +120,8 @@ class Track:
         """The box on `frame` or the last before it; before the first box, that one."""
         if not len(self._boxed):
             return None
-        return self.box_at(self._boxed[max(self._boxed.searchsorted(frame, "right") - 1, 0)])
+        earlier = int(self._boxed.searchsorted(frame, "right"))
+        return self.box_at(self._boxed[max(earlier - 1, 0)])
 
     @cached_property
     def _boxed(self) -> np.ndarray:

@@ -43,7 +43,9 @@ class Settings:
             )
         if preset not in ("default", "paper"):
             raise InputError(f"There is no preset {preset!r}; choose default or paper.")
-        paper = {name: item.paper for name, item in about.items() if item.paper is not None}
+        paper: dict[str, Any] = {
+            name: item.paper for name, item in about.items() if item.paper is not None
+        }
         return cls(**((paper if preset == "paper" else {}) | values))
 
     def __post_init__(self) -> None:
@@ -62,7 +64,7 @@ _KINDS: dict[type, tuple[Any, str]] = {
 
 def _checked(field: dataclasses.Field, value: Any) -> Any:
     about: About = field.metadata["about"]
-    kind = type(field.default)
+    kind: type = type(field.default)
     accepted, wanted = _KINDS[kind]
     if kind is str and hasattr(value, "__fspath__"):
         value = str(value)

@@ -1,0 +1,44 @@
+import gc
+
+import pytest
+
+from boxtrail.gui.window import MainWindow
+from support.clips import write_clip
+from support.user import User
+
+
+@pytest.fixture
+def new_user(qtbot):
+    """Each call starts another window."""
+    users = []
+
+    def start():
+        window = MainWindow()
+        window.resize(1366, 768)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        users.append(User(window, qtbot))
+        return users[-1]
+
+    gc.disable()  # as the program does: a worker must not collect Qt's objects
+    yield start
+    for user in users:
+        if user.window.isVisible():
+            assert user.window.close()
+        user.window.deleteLater()
+    gc.enable()
+    assert not [text for user in users for text in user.problems if "Unexpected" in text]
+
+
+@pytest.fixture
+def clip(tmp_path):
+    return write_clip(tmp_path / "clip.mp4", 60)
+
+
+@pytest.fixture
+def user(new_user, clip):
+    """At a window with `clip` open, ready for the first box."""
+    user = new_user()
+    user.open(clip)
+    return user
