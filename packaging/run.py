@@ -22,6 +22,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PINS = ROOT / "packaging" / "constraints.txt"
+NEWEST_PINNED_PYTHON = (3, 14)  # the pinned torch and numpy have no wheels for later ones
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 QT_PACKAGES = """
@@ -80,16 +81,21 @@ def create_environment(folder: Path) -> None:
 
 def install(python: Path, *requirements: str) -> None:
     """Install at the pinned versions, through pip as the user has configured it."""
+    if succeeds(python, "-c", f"import sys; exit(sys.version_info[:2] > {NEWEST_PINNED_PYTHON})"):
+        pins = ["--constraint", PINS.as_uri()]
+        torch = next(pin for pin in PINS.read_text().split() if pin.startswith("torch==")) + "+cpu"
+    else:
+        say("This Python is newer than the tested packages, so their latest versions are taken.")
+        pins, torch = [], "torch"
     if sys.platform == "linux" and not succeeds("nvidia-smi"):
-        install_cpu_torch(python)
-    if not pip(python, "--prefer-binary", "--constraint", PINS.as_uri(), *requirements):
+        install_cpu_torch(python, torch)
+    if not pip(python, "--prefer-binary", *pins, *requirements):
         sys.exit("The packages could not be installed; pip gives the cause above.")
 
 
-def install_cpu_torch(python: Path) -> None:
+def install_cpu_torch(python: Path, requirement: str) -> None:
     """On Linux the ordinary torch brings gigabytes of CUDA, of no use without an NVIDIA GPU."""
-    pin = next(line for line in PINS.read_text().splitlines() if line.startswith("torch=="))
-    wanted = ["--no-deps", f"{pin}+cpu"]
+    wanted = ["--no-deps", requirement]
     if succeeds(python, "-m", "pip", "install", "--no-index", *wanted):  # there, or on this disk
         return
     if not pip(python, "--retries", "1", "--index-url", TORCH_CPU_INDEX, *wanted):
