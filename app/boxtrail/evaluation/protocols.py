@@ -47,8 +47,9 @@ def corrections(
 
 
 def linear_corrections(truth: np.ndarray, least: float) -> list[int]:
-    """The keyframes to add to the first, each on the worst frame, until none is below `least`."""
-    frames, keys = present(truth), [0]
+    """Keyframes after the first: the last, then the worst frame until none is below `least`."""
+    frames = present(truth)
+    keys = [0, int(frames[-1])]
     while True:
         overlaps = overlap(interpolate(frames, keys, truth[keys]), truth[frames])
         if overlaps.min() >= least:

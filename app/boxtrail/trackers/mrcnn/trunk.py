@@ -1,19 +1,21 @@
 """The convolutional layers: fixed while tracking, and shared by every tracker."""
 
-from functools import lru_cache
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar
 
 import torch
-from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from torch.nn import functional
 
 from boxtrail.footage import Picture
-from boxtrail.trackers.contract import WeightsUnavailable
+
+Layer = tuple[Tensor, Tensor]
+"""A weight and a bias."""
 
 
-class Trunk(Protocol):
+class Trunk(ABC):
     stride: int
     """Pixels between the cells of the finest map."""
     target_side: int
@@ -24,74 +26,86 @@ class Trunk(Protocol):
     """...spread over this multiple of its size."""
     kept_channels: tuple[int, ...]
     """For each map, the principal components to keep; all its channels means no projection."""
+    shapes: ClassVar[Mapping[str, tuple[int, int, int, int]]]
+    """Each convolution's weight, by name."""
+    head: list[Layer] | None = None
+    """Pre-trained fully connected layers over the grid's rows, columns and channels."""
+
+    def __init__(
+        self, layers: Mapping[str, Layer], device: torch.device, dtype: torch.dtype
+    ) -> None:
+        self._device = device
+        self._dtype = dtype if device.type == "cpu" else torch.float32
+        self.layers = {
+            name: (
+                layers[name][0].to(device, self._dtype, memory_format=torch.channels_last),
+                layers[name][1].to(device, self._dtype),
+            )
+            for name in self.shapes
+        }
+        self._mean = 255 * torch.tensor([0.485, 0.456, 0.406], device=device)
+        self._spread = 255 * torch.tensor([0.229, 0.224, 0.225], device=device)
 
     def __call__(self, window: Picture) -> list[Tensor]:
         """Maps of height x width x channels on the processor, finest first.
 
         The window's sides are 16 n + 1. Each map's corner cells are centred on its corner pixels.
         """
+        height, width, _ = window.shape
+        # Whole rows at a time: arithmetic over a last axis of three is not vectorised.
+        rows = torch.from_numpy(window).to(self._device).view(height, -1).float()
+        rows = rows.sub_(self._mean.repeat(width)).div_(self._spread.repeat(width))
+        x = rows.to(self._dtype).view(1, height, width, 3).permute(0, 3, 1, 2)
+        return [one[0].permute(1, 2, 0).cpu() for one in self._maps(x)]
+
+    @abstractmethod
+    def _maps(self, x: Tensor) -> list[Tensor]:
+        """Pre-training differentiates this with respect to `layers`."""
 
 
-class ResNetTrunk:
+def _resnet_shapes() -> dict[str, tuple[int, int, int, int]]:
+    shapes = {"conv1": (64, 3, 7, 7)}
+    for stage, (inputs, width) in enumerate([(64, 64), (64, 128), (128, 256)], 1):
+        shapes[f"layer{stage}.0.conv1"] = (width, inputs, 3, 3)
+        for name in ("0.conv2", "1.conv1", "1.conv2"):
+            shapes[f"layer{stage}.{name}"] = (width, width, 3, 3)
+        if inputs != width:
+            shapes[f"layer{stage}.0.downsample.0"] = (width, inputs, 1, 1)
+    return shapes
+
+
+class ResNetTrunk(Trunk):
     """ResNet-18 up to `layer3`, with batch normalisation folded into the convolutions."""
 
     stride = 8
     target_side = 64
     grid = 6
     context = 1.3
-    kept_channels: tuple[int, ...] = (16, 32, 32)
+    kept_channels = (16, 32, 32)
+    shapes = _resnet_shapes()
 
-    def __init__(self, path: Path, device: torch.device, dtype: torch.dtype) -> None:
-        self._device = device
-        self._dtype = dtype if device.type == "cpu" else torch.float32
-        self._layers: dict[str, tuple[Tensor, Tensor]] = {}
-        pairs = {"conv1": "bn1"}
-        for block in (f"layer{stage}.{index}" for stage in (1, 2, 3) for index in (0, 1)):
-            pairs |= {f"{block}.conv{n}": f"{block}.bn{n}" for n in (1, 2)}
-        pairs |= {f"layer{n}.0.downsample.0": f"layer{n}.0.downsample.1" for n in (2, 3)}
-        with safe_open(path, "pt") as file:
-            for conv, norm in pairs.items():
-                gain, shift, mean, variance = (
-                    file.get_tensor(f"{norm}.{name}").float()
-                    for name in ("weight", "bias", "running_mean", "running_var")
-                )
-                gain = gain / (variance + 1e-5).sqrt()
-                weight = file.get_tensor(f"{conv}.weight") * gain.view(-1, 1, 1, 1)
-                self._layers[conv] = (
-                    weight.to(device, self._dtype, memory_format=torch.channels_last),
-                    (shift - mean * gain).to(device, self._dtype),
-                )
-        self._mean = 255 * torch.tensor([0.485, 0.456, 0.406], device=device)
-        self._spread = 255 * torch.tensor([0.229, 0.224, 0.225], device=device)
-
-    def __call__(self, window: Picture) -> list[Tensor]:
-        height, width, _ = window.shape
-        # Whole rows at a time: arithmetic over a last axis of three is not vectorised.
-        rows = torch.from_numpy(window).to(self._device).view(height, -1).float()
-        rows = rows.sub_(self._mean.repeat(width)).div_(self._spread.repeat(width))
-        x = rows.to(self._dtype).view(1, height, width, 3).permute(0, 3, 1, 2)
+    def _maps(self, x: Tensor) -> list[Tensor]:
         x = functional.max_pool2d(self._convolve("conv1", x, 2), 3, 2, 1).relu_()
         maps = []
         for stage in (1, 2, 3):
             x = self._block(f"layer{stage}.1", self._block(f"layer{stage}.0", x))
             maps.append(x)
         maps[0] = functional.avg_pool2d(maps[0], 3, 2, 1)
-        return [one[0].permute(1, 2, 0).cpu() for one in maps]
+        return maps
 
     def _block(self, name: str, x: Tensor) -> Tensor:
-        halves = f"{name}.downsample.0" in self._layers
+        halves = f"{name}.downsample.0" in self.layers
         inner = self._convolve(f"{name}.conv1", x, 2 if halves else 1).relu_()
         shortcut = self._convolve(f"{name}.downsample.0", x, 2) if halves else x
         return self._convolve(f"{name}.conv2", inner, 1).add_(shortcut).relu_()
 
     def _convolve(self, name: str, x: Tensor, stride: int) -> Tensor:
-        weight, bias = self._layers[name]
+        weight, bias = self.layers[name]
         return functional.conv2d(x, weight, bias, stride, weight.shape[-1] // 2)
 
 
-@lru_cache(maxsize=2)
 def load_trunk(path: Path, device: torch.device, dtype: torch.dtype) -> Trunk:
-    try:
-        return ResNetTrunk(path, device, dtype)
-    except SafetensorError as error:
-        raise WeightsUnavailable(f"{path} does not hold ResNet-18's weights: {error}") from None
+    from boxtrail.results import no_progress
+    from boxtrail.trackers.mrcnn.weights import open_trunk
+
+    return open_trunk("resnet18", str(path), device, dtype, no_progress)
