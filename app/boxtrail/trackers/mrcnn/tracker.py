@@ -13,7 +13,7 @@ from boxtrail.trackers import sampling
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
-from boxtrail.trackers.mrcnn.hardware import choose_device, choose_dtype
+from boxtrail.trackers.hardware import choose_device, choose_dtype
 from boxtrail.trackers.mrcnn.heads import CORNERS, PART_SHARE
 from boxtrail.trackers.mrcnn.model import Model, Unlabelled, labelled_colours
 from boxtrail.trackers.mrcnn.trunk import load_trunk
