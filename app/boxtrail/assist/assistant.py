@@ -4,14 +4,15 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
+from boxtrail.assist.evidence import EvidenceCache
 from boxtrail.assist.plans import Advance, Ended, Pictures, Plan, Report, Request, Task
-from boxtrail.assist.scheduler import Scheduler
+from boxtrail.assist.scheduler import Scheduler, tracker_for
 from boxtrail.errors import BoxtrailError
 from boxtrail.project.changes import Run
 from boxtrail.project.document import Cause, Event, Project
 from boxtrail.project.rows import NO_ROWS, Rows, overlaid
 from boxtrail.results import Progress, no_progress
-from boxtrail.trackers import Settings
+from boxtrail.trackers import Settings, Tracker
 
 
 @dataclass
@@ -117,9 +118,16 @@ def run_to_end(
     plans: Mapping[int, Sequence[Plan]],
     settings: Mapping[str, Settings],
     progress: Progress = no_progress,
+    evidence: EvidenceCache | None = None,
 ) -> None:
     """Carry out each object's plans in order, on this thread, with its tracker's settings."""
-    scheduler = Scheduler(pictures)
+
+    def create(run: Run) -> Tracker:
+        tracker = tracker_for(run)
+        tracker.explain = evidence is not None
+        return tracker
+
+    scheduler = Scheduler(pictures, create)
     assistant = Assistant(project, scheduler.submit)
     waiting = {id: iter(own) for id, own in plans.items()}
 
@@ -135,7 +143,10 @@ def run_to_end(
         for id in plans:
             start_next(id)
         while scheduler.busy:
-            for job in assistant.receive(filter(None, [scheduler.advance()])):
+            report = scheduler.advance()
+            if evidence and report and isinstance(news := report.news, Advance) and news.step:
+                evidence.put(report.request.pass_id(news.returning), news.frame, news.step)
+            for job in assistant.receive(filter(None, [report])):
                 if job.error:
                     raise job.error
                 start_next(job.request.track.id)

@@ -10,7 +10,7 @@ from boxtrail.assist.plans import Advance, Pictures, Request, Task, row_of
 from boxtrail.assist.pupil import Pupil
 from boxtrail.errors import Cancelled
 from boxtrail.footage import Picture
-from boxtrail.geometry import Box
+from boxtrail.geometry import Box, overlap
 from boxtrail.project.rows import is_protected
 from boxtrail.project.track import Track
 from boxtrail.results import Status
@@ -54,6 +54,11 @@ class Cursor:
             self.pupil.begin(self, self.request.track, frame)
         self._begun = True
         return True
+
+    def agrees(self, advance: Advance, least: float) -> bool:
+        """Whether a new box overlaps the one that the object had on that frame."""
+        old = self.request.track.row_at(advance.frame)
+        return bool((overlap(advance.rows["box"], old["box"]) > least).any())
 
     def steps(self, task: Task, frames: range, returning: bool = False) -> Iterator[Advance]:
         """Track over `frames`, giving up on an object that stays lost past the plan's patience."""

@@ -37,6 +37,8 @@ class Plan:
     stop: int
     patience: int | None = None
     """How many frames to search for a lost object before giving up; None never does."""
+    until_agreed: bool = False
+    """Stop where the boxes that are there already turn out to be right."""
 
     @property
     def direction(self) -> int:

@@ -7,6 +7,13 @@ from boxtrail.project.rows import Source, between, is_protected, spans
 from boxtrail.project.track import Track
 
 
+def can_start(track: Track, plan: Plan) -> bool:
+    """Whether the object has a box where `plan` starts, or a keyframe on its way."""
+    first, last = sorted((plan.start, plan.stop - plan.direction))
+    on_the_way = (first <= track.keyframes) & (track.keyframes <= last)
+    return bool(track.box_at(plan.start) or on_the_way.any())
+
+
 def keyframe_plan(track: Track, plan: Plan) -> Plan:
     """`plan`, cut short at the next keyframe."""
     ahead = (track.keyframes - plan.start) * plan.direction
@@ -42,5 +49,5 @@ def corrected_plan(track: Track, frame: int, running: Plan | None, repair: bool)
         return replace(running, task=task, start=frame)
     ahead, behind = (tracked_beside(track, frame, direction) for direction in (1, -1))
     if repair and (ahead or behind):
-        return Plan(task, frame, ahead[-1] if ahead else frame)
+        return Plan(task, frame, ahead[-1] if ahead else frame, until_agreed=True)
     return running

@@ -9,7 +9,6 @@ from boxtrail.assist.follow import follow
 from boxtrail.assist.joining import join_paths
 from boxtrail.assist.plans import Advance, Task
 from boxtrail.assist.ranges import tracked_beside
-from boxtrail.geometry import overlap
 from boxtrail.project.rows import (
     Rows,
     Source,
@@ -39,10 +38,7 @@ def repair(cursor: Cursor) -> Iterator[Advance]:
             for advance in cursor.steps(Task.REPAIR, frames, returning=True):
                 yield Advance(Task.REPAIR, advance.frame, step=advance.step, returning=True)
                 path.append(advance.rows)
-                agrees = (
-                    overlap(advance.rows["box"], track.row_at(advance.frame)["box"]) > AGREEMENT
-                )
-                agreeing = agreeing + 1 if agrees.any() else 0
+                agreeing = agreeing + 1 if cursor.agrees(advance, AGREEMENT) else 0
                 lost = 0 if has_box(advance.rows).any() else lost + 1
                 if agreeing == AGREEING_FRAMES or lost == MOST_LOST_FRAMES:
                     break

@@ -1,6 +1,8 @@
 """A panel that costs nothing, not even its imports, until it is first shown."""
 
+from functools import partial
 from importlib import import_module
+from types import ModuleType
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -20,8 +22,8 @@ class LazyPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._asked:
             self._asked = True
-            self._workspace.background.post(self._build)
+            self._workspace.background.run(partial(import_module, self._module), self._build)
 
-    def _build(self) -> None:
-        self.content = content = getattr(import_module(self._module), self._name)(self._workspace)
+    def _build(self, module: ModuleType) -> None:
+        self.content = content = getattr(module, self._name)(self._workspace)
         self._layout.addWidget(content)

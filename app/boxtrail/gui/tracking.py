@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from boxtrail.assist import Assistant, Plan, Task
 from boxtrail.assist.assistant import Job
 from boxtrail.assist.plans import Advance
-from boxtrail.assist.ranges import corrected_plan, keyframe_plan, whole_plan
+from boxtrail.assist.ranges import can_start, corrected_plan, keyframe_plan, whole_plan
 from boxtrail.errors import BoxtrailError
 from boxtrail.gui.worker import TrackingWorker
 from boxtrail.gui.workspace import Workspace
@@ -35,6 +35,8 @@ class Tracking(QObject):
         self._timer = QTimer(self, interval=COLLECT_MS)
         self._timer.timeout.connect(self._collect)
         self._paused: dict[int, Plan] = {}
+        self._given_up: dict[int, Plan] = {}
+        """Runs that lost their object. The user's next box for it takes them up again."""
         self._watch_again = False
         self._steps: deque[tuple[float, int]] = deque(maxlen=30)
         self.watching = False
@@ -74,13 +76,10 @@ class Tracking(QObject):
             plan = Plan(Task.FOLLOW, *workspace.span[::direction])
         if plan.start == plan.stop:
             raise BoxtrailError("There are no frames left in that direction.")
-        tracks = [track for track in self._chosen(everything) if track.box_at(plan.start)]
+        tracks = [track for track in self._chosen(everything) if can_start(track, plan)]
         if not tracks:
-            who = (
-                "No object has a"
-                if everything or not workspace.track
-                else f"{workspace.track.name} has no"
-            )
+            alone = None if everything else workspace.track
+            who = f"{alone.name} has no" if alone else "No object has a"
             raise BoxtrailError(f"{who} box on frame {plan.start}. Draw one to start from.")
         for track in tracks:
             own = keyframe_plan(track, plan) if to_keyframe else plan
@@ -143,6 +142,7 @@ class Tracking(QObject):
         if track is None or track.locked or workspace.video is None:
             return
         if corrected is not None and track.box_at(corrected):
+            plan = plan or self._given_up.get(id)
             watch = watch or plan is not None
             plan = corrected_plan(track, corrected, plan, workspace.preferences.repair)
         if plan:
@@ -167,6 +167,7 @@ class Tracking(QObject):
             patience = max(round(PATIENCE_SECONDS * self._assistant.project.footage.rate), 30)
             plan = replace(plan, patience=None if plan.task is Task.FILL else patience)
             self._paused.pop(id, None)
+            self._given_up.pop(id, None)
             self._assistant.start(
                 id, plan, workspace.preferences.settings(workspace.tracks[id].tracker)
             )
@@ -203,6 +204,7 @@ class Tracking(QObject):
             workspace.complain(job.error)
         elif job.lost_since is not None:
             frame = job.lost_since
+            self._given_up[track.id] = job.remaining_plan
 
             def visit() -> None:
                 workspace.select(track.id)
@@ -229,6 +231,7 @@ class Tracking(QObject):
 
     def _reopen(self) -> None:
         self._paused.clear()
+        self._given_up.clear()
         if self._assistant:
             self._assistant.close()
         project, video = self._workspace.project, self._workspace.video

@@ -40,7 +40,7 @@ from boxtrail.storage import FOLDERS
 
 ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".xml", ".json", ".zip")
 LANES_HEIGHT = 150
-HISTORY_HEIGHT = 130
+HISTORY_HEIGHT = 150
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 

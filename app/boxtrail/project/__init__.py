@@ -9,4 +9,4 @@ from boxtrail.project.track import Annotations
 
 def open_project(path: str | PathLike[str]) -> Annotations:
     """A saved project's footage and objects, read once. Needs no video and changes nothing."""
-    return database.read(Path(path)).annotations
+    return database.read(Path(path)).contents.annotations
