@@ -1,0 +1,1 @@
+"""Generated scenes with known truth, and the lessons that are taught on them. No Qt here."""
