@@ -1,0 +1,79 @@
+"""What the networks see: a box as 32 x 32 grey values, cut into five patches of 16 x 16."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box, centres
+from boxtrail.trackers.sampling import cut, from_centres, grown
+
+PATCHES = 5
+SIDE = 16
+PLACES = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1), (0, 0)]) / 4
+"""The patches' centres, in shares of the box from its centre: four quadrants and the middle."""
+
+MARGIN = 1.25
+CSIDE = 4
+REACH = 3.5
+WINDOW = 128
+LCN = 3.0
+FLOOR = 8.0
+BLUR = 0.7
+GAIN = 50
+CGAIN = 3.0
+YGAIN = 1.0
+
+
+def patch_boxes(box: Box) -> list[Box]:
+    sides = np.array(box[2:])
+    return [Box.of(one) for one in from_centres(box.centre + PLACES * sides, sides / 2)]
+
+
+class View:
+    """The picture round a box, prepared once so that any box nearby is quick to read."""
+
+    def __init__(self, picture: Picture, box: Box, rich: bool) -> None:
+        self.region = grown(box, REACH)
+        self._margin = MARGIN if rich else 1.0
+        window = cv2.cvtColor(cut(picture, self.region, (WINDOW, WINDOW)), cv2.COLOR_RGB2YCrCb)
+        self._grey = np.ascontiguousarray(window[..., 0])
+        self._colour = None
+        if rich:
+            grey = cv2.GaussianBlur(self._grey.astype(np.float32), (0, 0), BLUR)
+            detail = grey - cv2.GaussianBlur(grey, (0, 0), LCN)
+            contrast = np.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), LCN * 1.5) + FLOOR**2)
+            self._grey = (128 + GAIN * detail / contrast).clip(0, 255).astype(np.uint8)
+            if CSIDE:
+                colour = cv2.GaussianBlur(window, (0, 0), 8 / CSIDE).astype(np.float32)
+                gains = np.array([YGAIN, CGAIN, CGAIN], np.float32)
+                self._colour = ((colour - 128) * gains + 128).clip(0, 255).astype(np.uint8)
+
+    def read(self, boxes: np.ndarray, turns: np.ndarray | None = None) -> np.ndarray:
+        """5 x N x inputs, `uint8`. `turns` rotates each box about its centre, in radians."""
+        zoom = WINDOW / np.array(self.region[2:])
+        turns = np.zeros(len(boxes)) if turns is None else turns
+        cos, sin = np.cos(turns), np.sin(turns)
+        x, y = ((centres(boxes) - self.region[:2]) * zoom - 0.5).T
+        w, h = boxes[:, 2:].T * self._margin
+        across = np.column_stack([x, w * cos * zoom[0], -h * sin * zoom[0]]).astype(np.float32)
+        down = np.column_stack([y, w * sin * zoom[1], h * cos * zoom[1]]).astype(np.float32)
+
+        def sampled(layer: np.ndarray, side: int) -> np.ndarray:
+            xs, ys = [(axis @ _grid(side)).reshape(-1, side * side) for axis in (across, down)]
+            values = cv2.remap(layer, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            return values.reshape(PATCHES, len(boxes), -1)
+
+        grey = sampled(self._grey, SIDE)
+        if self._colour is None:
+            return grey
+        return np.concatenate([grey, sampled(self._colour, CSIDE)], axis=2)
+
+
+@cache
+def _grid(side: int) -> np.ndarray:
+    """5 x 3 x side²: each patch's points as (1, x, y), in shares of the box from its centre."""
+    points = (np.indices((side, side))[::-1].reshape(2, -1) + 0.5) / (2 * side) - 0.25
+    ones = np.ones((PATCHES, 1, side * side))
+    return np.concatenate([ones, PLACES[:, :, None] + points], axis=1).astype(np.float32)

@@ -1,0 +1,30 @@
+"""Places in the whole picture that are worth a closer look when the target is lost."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box
+from boxtrail.trackers.sampling import cut
+
+_TEMPLATE_SIDE = 10
+_LARGEST_SIDE = 480
+
+
+def likely_place(picture: Picture, look: Picture, like: Box, passed_over: Sequence[Box]) -> Box:
+    """The box of `like`'s size that correlates best with `look`, away from `passed_over`."""
+    size = np.array(picture.shape[1::-1])
+    shrunk = (size * _TEMPLATE_SIDE / like[2:]).clip(_TEMPLATE_SIDE, _LARGEST_SIDE).astype(int)
+    zoom = shrunk / size
+    sides = (zoom * like[2:]).round().clip(2, _TEMPLATE_SIDE).astype(int)
+    small = cut(picture, Box(0, 0, *size), shrunk.tolist())
+    template = cv2.resize(look, sides.tolist(), interpolation=cv2.INTER_AREA)
+    likeness = cv2.matchTemplate(small, template, cv2.TM_CCOEFF_NORMED)
+    for box in passed_over:
+        corner = box.centre * zoom - sides / 2
+        (x1, y1), (x2, y2) = np.ceil([corner - sides / 2, corner + sides / 2]).clip(0).astype(int)
+        likeness[y1:y2, x1:x2] = -1
+    centre = (cv2.minMaxLoc(likeness)[3] + sides / 2) / zoom
+    return like.moved(*(centre - like.centre))
