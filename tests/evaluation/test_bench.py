@@ -1,5 +1,6 @@
 import json
 
+import cv2
 import numpy as np
 import pytest
 
@@ -47,12 +48,34 @@ def test_a_sweep_beside_the_peers(dataset, tmp_path, capsys):
     assert f"{ours['figures']['success']:.3f}" in capsys.readouterr().out
 
 
+def test_a_report_has_tables_and_plots_by_attribute(dataset, tmp_path, capsys, qapp):
+    write_sequence(dataset / "Short", 3)
+    (dataset / "Walk" / "attrs.txt").write_text("SV ,occ\r\n")
+    report = tmp_path / "report"
+    arguments = ["bench", str(dataset), "--protocol", "one-pass", "--frames", "4"]
+    arguments += ["--seed", "0", "--seed", "1", "--report", str(report)]
+    assert main(arguments) == 0
+    assert "±" in capsys.readouterr().out
+    plots = {f"{kind}{of}.png" for kind in ("success", "precision") for of in ("", "-SV", "-OCC")}
+    assert {path.name for path in report.iterdir()} == {"figures.json", "figures.md", *plots}
+    plot = cv2.imread(str(report / "success.png"))
+    assert (np.abs(plot - np.array([178, 114, 0])).sum(2) < 30).sum() > 300  # the first curve
+    record = json.loads((report / "figures.json").read_text("utf-8"))
+    assert record["frames"] == {"Short": 3, "Walk": 4}
+    ours = record["results"][0]
+    assert ours["attributes"]["OCC"] == ours["sequences"]["Walk"] != ours["figures"]
+    assert "## Attribute SV (1 sequence)" in (report / "figures.md").read_text("utf-8")
+    assert main(arguments) == 1
+    assert "holds files" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("arguments", "truth", "cause"),
     [
         (["--set", "colour=red"], None, "no setting 'colour'"),
-        (["--set", "neighbours=5,many"], None, "'many' is not a valid integer"),
+        (["--set", "neighbours=5,many"], None, "a whole number, not 'many'"),
         (["--set", "neighbours=99"], None, "from 0 to 30"),
+        (["--weights", "missing.safetensors"], None, "no weights file"),
         (["--sequence", "Run"], None, "no sequence named 'Run'"),
         ([], "1,1,5,5\n1,1,5\n", "line 2"),
         ([], "1,1,5,5\n1,1,5,5\n", "5 frames but 2 true boxes"),

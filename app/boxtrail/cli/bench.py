@@ -1,20 +1,19 @@
 """`boxtrail bench`: measure trackers on footage with true boxes, beside their peers."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
+from boxtrail.cli.options import setting_sweeps
 from boxtrail.cli.progress import progress_bar
 from boxtrail.errors import InputError
 from boxtrail.evaluation.benchmark import PROTOCOLS, run_benchmark
 from boxtrail.evaluation.dataset import find_clips
-from boxtrail.evaluation.entrants import PEERS, Entrant
-from boxtrail.evaluation.report import as_json, table
+from boxtrail.evaluation.entrants import PEERS, entrants_for
+from boxtrail.evaluation.report import as_json, as_markdown, charts, summary
 from boxtrail.storage import refuse_existing, staged
-from boxtrail.trackers import TITLES, settings_class
+from boxtrail.trackers import TITLES
 
 
 @click.command("bench")
@@ -38,34 +37,45 @@ from boxtrail.trackers import TITLES, settings_class
     help=f"One of {', '.join(PROTOCOLS)}, or all.",
 )
 @click.option("--sequence", "sequences", multiple=True, metavar="NAME", help="* matches anything.")
+@click.option("--frames", type=click.IntRange(2), metavar="N", help="Use only the first N of each.")
 @click.option("--seed", "seeds", multiple=True, default=(0,), type=click.IntRange(0), metavar="N")
 @click.option("--preset", default="default", type=click.Choice(["default", "paper"]))
+@click.option("--weights", multiple=True, metavar="PATH", help='MR-CNN weights; "" is the default.')
 @click.option(
     "--set",
-    "changes",
+    "assignments",
     multiple=True,
     metavar="NAME=VALUE[,VALUE...]",
     help="Change a setting. Several values give a row each.",
 )
-@click.option("--each", is_flag=True, help="Also print each sequence's figures.")
+@click.option("--each", is_flag=True, help="Also print figures by attribute and by sequence.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="JSON file.")
+@click.option(
+    "--report",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="A new folder for all tables, the JSON, and one-pass's success and precision plots.",
+)
 @click.option("--overwrite", is_flag=True, help="Replace the JSON file if it exists.")
 def command(
     dataset: Path,
     trackers: Sequence[str],
     protocols: Sequence[str],
     sequences: Sequence[str],
+    frames: int | None,
     seeds: Sequence[int],
     preset: str,
-    changes: Sequence[str],
+    weights: Sequence[str],
+    assignments: Sequence[str],
     each: bool,
     output: Path | None,
+    report: Path | None,
     overwrite: bool,
 ) -> None:
     """Measure trackers on an OTB-style folder.
 
-    Each sequence is a folder with groundtruth_rect.txt, and video.mp4 or img/. The options
-    --tracker, --protocol, --sequence, --seed and --set can be repeated.
+    Each sequence is a folder with groundtruth_rect.txt, video.mp4 or img/, and optionally
+    attrs.txt. The options --tracker, --protocol, --sequence, --seed, --weights and --set can be
+    repeated. With several seeds, a figure is their mean ± their standard deviation.
 
     \b
     corrections  per 100 frames, when the true box is handed over below that overlap
@@ -78,49 +88,35 @@ def command(
 
     \b
     Examples:
-      boxtrail bench otb --protocol all --seed 0 --seed 1 -o figures.json
+      boxtrail bench otb --protocol all --seed 0 --seed 1 --report figures
       boxtrail bench otb --tracker mrcnn --set neighbours=0,3,5,7,10
+      boxtrail bench otb --protocol corrections-0.5 --protocol restarts-0.5
     """
     if output:
         refuse_existing(output, overwrite)
-    entrants = list(_entrants(list(dict.fromkeys(trackers)), preset, changes))
-    clips = find_clips(dataset, sequences)
+    if report:
+        refuse_existing(report, overwrite=False)
+        if output and report.resolve() in (output.resolve(), *output.resolve().parents):
+            raise InputError("The report has the JSON already; leave out -o, or put it elsewhere.")
+    sweeps = setting_sweeps([*assignments, *(f"weights={path}" for path in weights)])
+    entrants = list(entrants_for(list(dict.fromkeys(trackers)), preset, sweeps))
+    clips = [clip.first(frames) for clip in find_clips(dataset, sequences)]
+    with progress_bar("Downloading weights", "bytes") as progress:
+        for entrant in entrants:  # a bad setting or file is refused before any work
+            entrant.create(0, progress)
     chosen = [name for name in PROTOCOLS if name in protocols or "all" in protocols]
     with progress_bar("Measuring") as progress:
         results = run_benchmark(clips, entrants, chosen, sorted(set(seeds)), progress)
-    for result in results if each else ():
-        click.echo(f"{result.entrant.title}\n\n{table(result.by_clip)}\n")
-    click.echo(table({result.entrant.title: result.figures for result in results}))
+    click.echo(as_markdown(results, clips) if each else summary(results))
     if output:
         with staged(output, overwrite) as draft:
-            draft.write_text(as_json(results), "utf-8")
+            draft.write_text(as_json(results, clips), "utf-8")
+    if report:
+        from boxtrail.drawing.curves import save_curves
 
-
-def _entrants(names: list[str], preset: str, changes: Sequence[str]) -> Iterator[Entrant]:
-    """A row for each combination of values, for each tracker that has those settings."""
-    texts = {name: values.split(",") for name, _, values in (c.partition("=") for c in changes)}
-    kinds = {name: settings_class(name) for name in names if name in TITLES}
-    known = dict.fromkeys(setting for kind in kinds.values() for setting in kind.about())
-    if unknown := texts.keys() - known:
-        choices = f"choose from {', '.join(known)}" if known else "the peers have none"
-        raise InputError(f"There is no setting {min(unknown)!r}; {choices}.")
-    for name in names:
-        if name not in kinds:
-            yield Entrant(name)
-            continue
-        kind = kinds[name]
-        sweeps = [
-            [(setting, _parsed(setting, text, getattr(kind, setting))) for text in values]
-            for setting, values in texts.items()
-            if setting in kind.about()
-        ]
-        for combination in product(*sweeps):
-            kind.build(preset, **dict(combination))  # a bad value is refused before any work
-            yield Entrant(name, preset, dict(combination))
-
-
-def _parsed(setting: str, text: str, default: Any) -> Any:
-    try:
-        return click.types.convert_type(type(default))(text)
-    except click.BadParameter as error:
-        raise InputError(f"The setting {setting}: {error.message}") from None
+        with staged(report) as draft:
+            draft.mkdir()
+            (draft / "figures.json").write_text(as_json(results, clips), "utf-8")
+            (draft / "figures.md").write_text(as_markdown(results, clips) + "\n", "utf-8")
+            for name, chart in charts(results, clips).items():
+                save_curves(draft / f"{name}.png", *chart)

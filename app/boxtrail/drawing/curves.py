@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
-from boxtrail.drawing.render import start_painting_without_window
 from boxtrail.media import write_image
 from boxtrail.project.track import PALETTE
 
@@ -25,7 +25,8 @@ def save_curves(
     curves: Mapping[str, Sequence[float]],
 ) -> None:
     """Shares from 0 to 1 over `xs`, with a legend below that names each curve."""
-    start_painting_without_window()
+    if not QApplication.instance():
+        QApplication(["boxtrail", "-platform", "offscreen"])
     page = pg.GraphicsLayoutWidget()
     page.setBackground("white")
     plot = page.addPlot()

@@ -107,6 +107,7 @@ class Result(NamedTuple):
     """The mean of `by_seed`."""
     by_seed: dict[int, Figures]
     by_clip: dict[str, Figures]
+    by_attribute: dict[str, Figures]
 
 
 def run_benchmark(
@@ -139,16 +140,30 @@ def run_benchmark(
                 found |= PROTOCOLS[name].summarise(outcomes)
         return found
 
+    def over(index: int, groups: dict[str, list[str]]) -> dict[str, Figures]:
+        return {
+            title: _mean([found for seed in seeds if (found := figures(index, seed, names))])
+            for title, names in groups.items()
+        }
+
     results, names = [], [clip.name for clip in clips]
     for index, entrant in enumerate(entrants):
         by_seed = {seed: found for seed in seeds if (found := figures(index, seed, names))}
-        by_clip = {at: _mean([figures(index, seed, [at]) for seed in by_seed]) for at in names}
-        results.append(Result(entrant, _mean(list(by_seed.values())), by_seed, by_clip))
+        by_clip = over(index, {name: [name] for name in names})
+        by_attribute = over(index, with_attributes(clips))
+        overall = _mean(list(by_seed.values()))
+        results.append(Result(entrant, overall, by_seed, by_clip, by_attribute))
     csrt = next((result.figures for result in results if result.entrant.name == "csrt"), {})
     for result in results:
         if "frames/s" in csrt and "frames/s" in result.figures:
             result.figures["× CSRT"] = result.figures["frames/s"] / csrt["frames/s"]
     return results
+
+
+def with_attributes(clips: Sequence[Clip]) -> dict[str, list[str]]:
+    """For each attribute, the names of the clips that have it."""
+    attributes = sorted({attribute for clip in clips for attribute in clip.attributes})
+    return {one: [clip.name for clip in clips if one in clip.attributes] for one in attributes}
 
 
 def _mean(runs: list[Figures]) -> Figures:

@@ -1,7 +1,8 @@
 """OTB-style folders: for each sequence, `video.mp4` or `img/`, and `groundtruth_rect.txt`."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -19,12 +20,19 @@ class Clip:
     source: Path
     truth: np.ndarray
     """A box for each frame, in our convention; NaN where the target is absent."""
+    length: int
+    """How many frames the source should have; `truth` may be cut shorter."""
+    attributes: tuple[str, ...]
+    """Its difficulties, such as OCC for occlusion, from `attrs.txt`."""
+
+    def first(self, frames: int | None) -> "Clip":
+        return replace(self, truth=self.truth[:frames])
 
     def open(self) -> Video:
         video = open_video(self.source)
-        if (frames := video.footage.length) != len(self.truth):
+        if (frames := video.footage.length) != self.length:
             video.close()
-            raise InputError(f"{self.source} has {frames} frames but {len(self.truth)} true boxes.")
+            raise InputError(f"{self.source} has {frames} frames but {self.length} true boxes.")
         return video
 
 
@@ -62,4 +70,7 @@ def _read_clip(folder: Path) -> Clip:
     truth = np.array(boxes).reshape(-1, 4)
     if len(truth) < 2 or np.isnan(truth[0]).any() or np.isnan(truth[1:]).all():
         raise InputError(f"{path} needs a box on its first line and on a later one.")
-    return Clip(folder.resolve().name, sources[0], truth)
+    listed = folder / "attrs.txt"
+    words = re.findall(r"\w+", listed.read_text("utf-8-sig", "replace")) if listed.exists() else []
+    attributes = tuple(word.upper() for word in words)
+    return Clip(folder.resolve().name, sources[0], truth, len(truth), attributes)

@@ -36,6 +36,12 @@ class Trunk(ABC):
     ) -> None:
         self._device = device
         self._dtype = dtype if device.type == "cpu" else torch.float32
+        self.load(layers)
+        self._mean = 255 * torch.tensor([0.485, 0.456, 0.406], device=device)
+        self._spread = 255 * torch.tensor([0.229, 0.224, 0.225], device=device)
+
+    def load(self, layers: Mapping[str, Layer]) -> None:
+        device = self._device
         self.layers = {
             name: (
                 layers[name][0].to(device, self._dtype, memory_format=torch.channels_last),
@@ -43,8 +49,6 @@ class Trunk(ABC):
             )
             for name in self.shapes
         }
-        self._mean = 255 * torch.tensor([0.485, 0.456, 0.406], device=device)
-        self._spread = 255 * torch.tensor([0.229, 0.224, 0.225], device=device)
 
     def __call__(self, window: Picture) -> list[Tensor]:
         """Maps of height x width x channels on the processor, finest first.
