@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from boxtrail.assist.evidence import BATCH_STEPS, EvidenceCache
+from boxtrail.assist.evidence import BATCH_BYTES, BATCH_STEPS, EvidenceCache
 from support.evidence import made_up_memory, made_up_step
 
 
@@ -67,7 +67,24 @@ def test_the_oldest_go_first_and_the_rest_stay_whole(path):
         assert kept == list(range(kept[0], count))
         assert 0 < kept[0] < count - BATCH_STEPS
         assert_same(cache.get(1, kept[0]), step)
-    assert path.stat().st_size < 1.5 * cap
+    assert path.stat().st_size <= cap
+
+
+def test_bulky_steps_do_not_pile_up_in_memory(path):
+    step = made_up_step("mdt", count=BATCH_BYTES // 200)
+    with closing(EvidenceCache(path)) as cache:
+        for frame in range(3):
+            cache.put(1, frame, step)
+        assert cache.get(1, 0) is not step
+        assert_same(cache.get(1, 0), step)
+
+
+def test_a_step_larger_than_the_cap_is_not_kept(path):
+    with closing(EvidenceCache(path, 1 << 20)) as cache:
+        cache.put(1, 0, made_up_step("mdt", count=30_000))
+        cache.flush()
+        assert cache.get(1, 0) is None
+    assert path.stat().st_size <= 1 << 20
 
 
 def test_a_damaged_file_is_replaced(path):

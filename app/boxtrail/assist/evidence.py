@@ -29,6 +29,10 @@ from boxtrail.storage import FOLDERS
 
 CAP_BYTES = 1 << 30
 BATCH_STEPS = 64
+BATCH_BYTES = 8 << 20
+"""Steps wait in memory until there are this many, or they hold this much."""
+_SPARE_BYTES = 128 << 10
+"""For the pages that an entry half fills, and for the index."""
 _TRACES = {kind.__name__: kind for kind in (GraphTrace, FilterTrace)}
 _NARROWER: dict[object, type] = {np.dtype(np.float64): np.float32, np.dtype(np.int64): np.int32}
 _FAULTS = (sqlite3.Error, SafetensorError, ValueError, LookupError, TypeError)
@@ -42,6 +46,7 @@ class EvidenceCache:
         self._path = path or FOLDERS.user_cache_path / "evidence-1.sqlite"
         self._cap_bytes = cap_bytes
         self._unwritten: dict[tuple[int, int], Step] = {}
+        self._unwritten_bytes = 0
         self._album: tuple[str, list[Thumbnail]] = "", []
         """The last one read, as neighbouring frames share it."""
         self._lock = threading.RLock()
@@ -50,7 +55,8 @@ class EvidenceCache:
     def put(self, run: int, frame: int, step: Step) -> None:
         with self._lock:
             self._unwritten[run, frame] = step
-            if len(self._unwritten) >= BATCH_STEPS:
+            self._unwritten_bytes += sum(array.nbytes for array in _arrays(step).values())
+            if len(self._unwritten) >= BATCH_STEPS or self._unwritten_bytes >= BATCH_BYTES:
                 self.flush()
 
     def get(self, run: int, frame: int) -> Step | None:
@@ -67,7 +73,7 @@ class EvidenceCache:
 
     def flush(self) -> None:
         with self._lock:
-            steps, self._unwritten = self._unwritten, {}
+            steps, self._unwritten, self._unwritten_bytes = self._unwritten, {}, 0
             if not steps:
                 return
             # Steps share most thumbnails, so a batch has one album of them. Written last, it
@@ -80,9 +86,13 @@ class EvidenceCache:
             ]
             entries.append((album, *_packed_album(list(places))))
             with self._database() as database, database:
-                database.executemany("REPLACE INTO evidence VALUES (?, ?, ?)", entries)
-                while _used_bytes(database) > self._cap_bytes and _drop_oldest(database):
-                    pass
+                for entry in entries:
+                    # Room first, as the file never shrinks.
+                    room = self._cap_bytes - len(entry[1]) - len(entry[2]) - _SPARE_BYTES
+                    while _used_bytes(database) > room and _drop_oldest(database):
+                        pass
+                    if room > 0:
+                        database.execute("REPLACE INTO evidence VALUES (?, ?, ?)", entry)
 
     def close(self) -> None:
         with self._lock:
@@ -159,6 +169,11 @@ def _read_album(database: sqlite3.Connection, name: str) -> list[Thumbnail]:
     return [Thumbnail(picture, *about) for picture, about in pairs]
 
 
+def _arrays(step: Step) -> dict[str, np.ndarray]:
+    fields = vars(step.candidates) | (vars(step.trace) if step.trace else {})
+    return {name: array for name, array in fields.items() if array is not None}
+
+
 def _packed(step: Step, album: str, places: dict[Thumbnail, int]) -> tuple[str, bytes]:
     """Thumbnails that are new to the album are added to `places`."""
     facts = {
@@ -172,11 +187,9 @@ def _packed(step: Step, album: str, places: dict[Thumbnail, int]) -> tuple[str, 
         "album": album,
     }
     memory = np.array([places.setdefault(item, len(places)) for item in step.memory], np.int32)
-    arrays = vars(step.candidates) | (vars(step.trace) if step.trace else {}) | {"memory": memory}
     small = {
         name: np.ascontiguousarray(array, _NARROWER.get(array.dtype))
-        for name, array in arrays.items()
-        if array is not None
+        for name, array in (_arrays(step) | {"memory": memory}).items()
     }
     return json.dumps(facts, default=float), tensors.save(small)
 

@@ -59,7 +59,8 @@ class Occlusion:
         self._frame, self._picture = frame, sandbox[frame]
         if box := sandbox.track.box_at(frame):
             self._tracker.move_to(self._picture, box, frame)  # at rest, as the picture will be
-        self._uncovered = self._tracker.snapshot()
+        self._before = self._tracker.snapshot()
+        self.uncovered = self.cover(None)[1]
 
     def cover(self, area: Box | None) -> tuple[Picture, Step]:
         """The picture as the tracker saw it, and what it made of it."""
@@ -67,7 +68,7 @@ class Occlusion:
         if area:
             left, top, right, bottom = (max(round(edge), 0) for edge in area.corners)
             picture[top:bottom, left:right] = COVER_COLOUR
-        self._tracker.restore(self._uncovered)
+        self._tracker.restore(self._before)
         steps = [self._tracker.step(picture, frame=self._frame + n) for n in range(COVERED_STEPS)]
         return picture, steps[-1]
 

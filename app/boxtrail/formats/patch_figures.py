@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from boxtrail.formats.csv_table import _as_text as as_text
+from boxtrail.formats.csv_table import spreadsheet_text
 from boxtrail.project.changes import Contents
 from boxtrail.project.rows import MOST_PATCHES, pick
 from boxtrail.project.track import Track
@@ -39,7 +39,7 @@ def export_patch_figures(contents: Contents, target: Path, overwrite: bool = Fal
 def _blocks(contents: Contents, track: Track) -> Iterator[list[list[object]]]:
     seen = pick(track.rows, track.rows["figures"]["patch_count"] > 0)
     trackers = {id: run.tracker for id, run in contents.runs.items()}
-    label, updates = as_text(track.label), [update.name.lower() for update in Update]
+    label, updates = spreadsheet_text(track.label), [update.name.lower() for update in Update]
     for start in range(0, len(seen), _BLOCK):
         rows = seen[start : start + _BLOCK]
         figures = rows["figures"]

@@ -25,6 +25,8 @@ class Curves:
     """N x 5, each column's lowest; NaN for a patch that the tracker does not have."""
     weight: np.ndarray
     """N x 5, each column's mean."""
+    global_confidence: np.ndarray
+    """Each column's lowest; NaN for a tracker without a global model."""
     threshold: np.ndarray
     update: np.ndarray
     keyframes: np.ndarray
@@ -40,7 +42,9 @@ def curves_of(rows: Rows, runs: Mapping[int, Run], left: float, right: float, wi
     seen = np.flatnonzero(counts)
     if not len(seen):
         nothing, no_patches = np.zeros(0), np.zeros((0, MOST_PATCHES))
-        return Curves(nothing, nothing, no_patches, no_patches, nothing, nothing, keyframes)
+        return Curves(
+            nothing, nothing, no_patches, no_patches, nothing, nothing, nothing, keyframes
+        )
     starts = np.flatnonzero(np.diff(np.floor(x[seen]), prepend=-np.inf))
     firsts, lasts = seen[starts], seen[np.r_[starts[1:], len(seen)] - 1]
     figures = rows["figures"]
@@ -56,6 +60,7 @@ def curves_of(rows: Rows, runs: Mapping[int, Run], left: float, right: float, wi
         np.r_[frames[firsts[1:]] - frames[lasts[:-1]] == 1, False],
         np.where(present, reduced(np.minimum, figures["patch_confidence"]), np.nan),
         np.where(present, reduced(np.add, figures["patch_weight"]) / sizes, np.nan),
+        reduced(np.fmin, figures["global_confidence"]),
         np.array([threshold_of(runs.get(id)) for id in ids.tolist()], float)[which],
         reduced(np.maximum, figures["update"]),
         keyframes,

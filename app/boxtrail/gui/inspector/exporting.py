@@ -48,25 +48,30 @@ def add_export_actions(
     menu.aboutToShow.connect(enable)
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+def _rendered(figure: Figure, kind: str) -> QImage | bytes:
     size = figure.widget.size() + QSize(2 * _MARGIN, 2 * _MARGIN + 2 * line_height(figure.widget))
-    buffer = QBuffer()
-    if path.suffix.lower() == ".svg":
-        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version that can clip
-        drawing.setOutputDevice(buffer)
-        drawing.setResolution(figure.widget.logicalDpiY())
-        drawing.setSize(size)
-        drawing.setViewBox(QRect(QPoint(), size))
-        _paint(figure, drawing, size)
-    elif path.suffix.lower() == ".png":
+    if kind == "png":
         image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(PNG_SCALE)
         _paint(figure, image, size)
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
-    else:
-        raise BoxtrailError(f"{path.name} must end in .png or .svg.")
+        return image
+    buffer = QBuffer()
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version that can clip
+    drawing.setOutputDevice(buffer)
+    drawing.setResolution(figure.widget.logicalDpiY())
+    drawing.setSize(size)
+    drawing.setViewBox(QRect(QPoint(), size))
+    drawing.setTitle(figure.name)
+    _paint(figure, drawing, size)
+    return bytes(buffer.data().data())
+
+
+def _write(drawing: QImage | bytes, path: Path) -> None:
     with staged(path, overwrite=True) as draft:
-        draft.write_bytes(buffer.data().data())
+        if isinstance(drawing, bytes):
+            draft.write_bytes(drawing)
+        elif not drawing.save(str(draft)):
+            raise BoxtrailError(f"{path.name} could not be written.")
 
 
 def _paint(figure: Figure, device: QPaintDevice, size: QSize) -> None:
@@ -94,16 +99,17 @@ def _paint(figure: Figure, device: QPaintDevice, size: QSize) -> None:
 
 
 def _ask_plot(workspace: Workspace, current: Callable[[], Figure | None], kind: str) -> None:
-    if (asked := current()) is None:
+    if (figure := current()) is None:
         return
-    path = _choose(workspace, asked.widget, f"{asked.name}.{kind}")
-    if path and (figure := current()):  # a run may have moved on while the dialog was open
-        try:
-            save_figure(figure, path)
-        except (BoxtrailError, OSError) as error:
-            workspace.complain(error)
-        else:
-            workspace.tell(f"Saved {path.name}.")
+    drawing = _rendered(figure, kind)  # now, as a run moves on while the dialog is open
+    if (path := _choose(workspace, figure.widget, f"{figure.name}.{kind}")) is None:
+        return
+    if path.suffix.lower() == f".{kind}":
+        workspace.background.run(
+            partial(_write, drawing, path), lambda _: workspace.tell(f"Saved {path.name}.")
+        )
+    else:
+        workspace.warn(f"{path.name} was not saved: its name must end in .{kind}.")
 
 
 def _ask_table(workspace: Workspace, parent: QWidget) -> None:

@@ -9,18 +9,16 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPixmap,
     QResizeEvent,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import QMenu, QWidget
 
 from boxtrail.gui.inspector.curves import Curves, curves_of
 from boxtrail.gui.inspector.exporting import Figure, add_export_actions
 from boxtrail.gui.inspector.history_painting import paint_history
-from boxtrail.gui.inspector.look import (
-    CENTRE,
-    small_font,
-)
+from boxtrail.gui.inspector.look import CENTRE, small_font
 from boxtrail.gui.inspector.throttle import Throttle
-from boxtrail.gui.timeline import GUTTER, RIGHT_MARGIN
+from boxtrail.gui.timeline import GUTTER, RIGHT_MARGIN, Timeline
 from boxtrail.gui.workspace import Workspace
 
 REDRAW_SECONDS = 0.25
@@ -98,6 +96,10 @@ class PatchHistory(QWidget):
             left, right = self._workspace.timeline
             share = min(max((event.position().x() - GUTTER) / self._width, 0), 1 - 1e-9)
             self._workspace.go_to(int(left + share * (right - left)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if timeline := self.window().findChild(Timeline):  # the axis is its own
+            timeline.wheelEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu.popup(event.globalPos())

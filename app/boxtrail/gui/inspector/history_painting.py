@@ -19,9 +19,9 @@ _CONFIDENCE_SHARE = 0.62
 def paint_history(painter: QPainter, curves: Curves, area: QRectF, palette: QPalette) -> None:
     """The curves fill the width of `area`; their axes stand to the left of it."""
     line = painter.fontMetrics().height()
-    room = area.height() - 2 * line - _MARKS_HEIGHT - 4
-    upper = QRectF(area.left(), line + 7, area.width(), round(room * _CONFIDENCE_SHARE))
-    lower = QRectF(area.left(), upper.bottom() + line - 3, area.width(), room - upper.height())
+    room = area.height() - 2 * line - _MARKS_HEIGHT - 5
+    upper = QRectF(area.left(), line + 5, area.width(), round(room * _CONFIDENCE_SHARE))
+    lower = QRectF(area.left(), upper.bottom() + line, area.width(), room - upper.height())
     heaviest = max(np.ceil(np.nanmax(curves.weight) * 4 - 1e-3), 1) / 4
     _paint_legend(painter, curves, QRectF(area.left(), 2, area.width(), line), palette)
     _paint_axis(painter, upper, "confidence", 1, palette)
@@ -32,6 +32,8 @@ def paint_history(painter: QPainter, curves: Curves, area: QRectF, palette: QPal
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     dashed = pen(palette.text().color(), style=Qt.PenStyle.DashLine, alpha=120)
     _paint_curve(painter, curves, curves.threshold, upper, dashed)
+    whole = pen(palette.placeholderText().color())
+    _paint_curve(painter, curves, curves.global_confidence, upper, whole)
     for patch, colour in enumerate(PATCH_COLOURS):
         _paint_curve(painter, curves, curves.confidence[:, patch], upper, pen(colour))
         _paint_curve(painter, curves, curves.weight[:, patch] / heaviest, lower, pen(colour))
@@ -50,6 +52,8 @@ def _paint_legend(painter: QPainter, curves: Curves, area: QRectF, palette: QPal
     ink, muted = palette.text().color(), palette.placeholderText().color()
     present = np.flatnonzero(np.isfinite(curves.confidence).any(axis=0))
     entries = [("━", QColor(PATCH_COLOURS[at]), PATCH_NAMES[at]) for at in present]
+    if np.isfinite(curves.global_confidence).any():
+        entries.insert(0, ("━", muted, "global"))
     if len(thresholds := np.unique(curves.threshold[np.isfinite(curves.threshold)])):
         entries.append(("- -", ink, f"η = {thresholds[0]:g}" if len(thresholds) == 1 else "η"))
     entries += [("◆", ink, "your box"), ("|", muted, "update")]

@@ -6,6 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
 
+from boxtrail.gui.theme import unfocused
+
 PATCH_COLOURS = ("#e69f00", "#3fa0e0", "#009e73", "#cc79a7", "#8f7ff0")
 """In the order of `PATCH_NAMES`."""
 PAGE_MARGINS = 8, 6, 8, 6
@@ -38,16 +40,14 @@ def paint_diamond(painter: QPainter, middle: QPointF, radius: float) -> None:
 
 
 def tool_button(text: str, tip: str) -> QToolButton:
-    """A click on it leaves the keyboard where it was."""
-    button = QToolButton()
+    button = unfocused(QToolButton(), tip)
     button.setText(text)
-    button.setToolTip(tip)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button
 
 
 def scroll_area() -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
+    unfocused(area)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
     return area

@@ -8,10 +8,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from boxtrail.drawing.marks import image_of, pen
-from boxtrail.gui.inspector.look import LEFT, line_height, paint_diamond, small_font
+from boxtrail.gui.inspector.look import LEFT, RIGHT, line_height, paint_diamond, small_font
 from boxtrail.results import Step, Thumbnail
 
-_TITLES = ("Positives", "Hard negatives")
 _POSITIVE_SHARE = 0.6
 
 
@@ -48,6 +47,8 @@ class MemoryView(QWidget):
     def _columns(self) -> list[tuple[int, int]]:
         """Each group's left edge, and how many samples it has to a row."""
         across = max((self.width() - 8) // self._pitch, 2)
+        if not self._groups[1]:
+            return [(0, across), (0, 1)]
         positives = round(across * _POSITIVE_SHARE)
         return [(0, positives), (positives * self._pitch + 10, across - positives)]
 
@@ -56,9 +57,15 @@ class MemoryView(QWidget):
         with QPainter(self) as painter:
             painter.setFont(small_font(self))
             painter.setPen(self.palette().placeholderText().color())
-            for title, group, (left, _) in zip(_TITLES, self._groups, self._columns, strict=True):
-                area = QRect(left, 0, self.width(), line_height(self))
-                painter.drawText(area, LEFT, f"{title}: {len(group)}")
+            (positives, negatives), left = self._groups, self._columns[1][0]
+            heading = QRect(0, 0, self.width() - 6, line_height(self))
+            painter.drawText(heading, LEFT, f"Positives: {len(positives)}")
+            if negatives:
+                heading.setLeft(left)
+                painter.drawText(heading, LEFT, f"Hard negatives: {len(negatives)}")
+            else:
+                painter.drawText(heading, RIGHT, "No hard negatives")
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for cell, item in self.cells(event.rect()):
                 picture = np.ascontiguousarray(item.picture)
                 painter.drawImage(cell, image_of(picture))

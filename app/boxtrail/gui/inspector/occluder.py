@@ -7,8 +7,10 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 
 from boxtrail.assist.sandbox import COVER_COLOUR
 from boxtrail.drawing.marks import SHADE, paint_tag, pen, rectangle
+from boxtrail.drawing.overlays import paint_overlays
 from boxtrail.geometry import Box
 from boxtrail.gui.tools import SMALLEST_SIDE, Tool
+from boxtrail.results import Overlay, Step
 
 
 class Occluder(Tool):
@@ -18,6 +20,8 @@ class Occluder(Tool):
 
     def __init__(self, moved: Callable[[], object], dismissed: Callable[[], object]) -> None:
         self.card: Box | None = None
+        self.step: Step | None = None
+        """What the trial's tracker last made of the covered picture."""
         self._moved, self._dismissed = moved, dismissed
         self._pressed: QPointF | None = None
         self._held: Box | None = None
@@ -45,6 +49,8 @@ class Occluder(Tool):
             painter.setPen(pen("white", style=Qt.PenStyle.DashLine))
             painter.setBrush(QColor(*COVER_COLOUR))
             painter.drawRect(rectangle(self.card, view))
+        if self.step:
+            paint_overlays(painter, self.step, [Overlay.PATCHES], view)
         paint_tag(painter, area.topLeft() + QPointF(8, 8), "Occluder: a trial. Esc ends it.", SHADE)
 
     def dismiss(self) -> None:

@@ -14,7 +14,7 @@ from boxtrail.gui.inspector.memory import MemoryView
 from boxtrail.gui.inspector.particles import ParticleView
 from boxtrail.gui.inspector.subject import Subject
 from boxtrail.gui.inspector.target import TargetView
-from boxtrail.gui.theme import plain_label
+from boxtrail.gui.theme import plain_label, unfocused
 from boxtrail.results import GraphTrace, Step
 
 
@@ -28,8 +28,10 @@ class Page(QWidget):
         self.message = plain_label(muted=True)
         self.message.setWordWrap(True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.rerun = QPushButton("Re-run this frame")
-        self.rerun.setToolTip("Track up to here again, aside. Your annotations do not change.")
+        self.rerun = unfocused(
+            QPushButton("Re-run this frame"),
+            "Track up to here again, aside. Your annotations do not change.",
+        )
         self.rerun.clicked.connect(self.rerun_asked)
         self._absence = QWidget()
         notice = QVBoxLayout(self._absence)
@@ -71,7 +73,7 @@ class PatchesPage(Page):
 
     def show_subject(self, subject: Subject) -> None:
         super().show_subject(subject)
-        self.bars.show_figures(subject.figures, threshold_of(subject.run))
+        self.bars.show_figures(subject.figures, threshold_of(subject.run), subject.uncovered)
         self.bars.setVisible(bool(self.bars.terms))
 
     def _show(self, step: Step, subject: Subject) -> QWidget:

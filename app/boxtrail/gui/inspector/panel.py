@@ -1,6 +1,5 @@
 """The inspector's panel: it joins the views to the workspace."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QPalette
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -20,7 +19,7 @@ from boxtrail.gui.inspector.settings_page import SettingsPage
 from boxtrail.gui.inspector.subject import Subject, subject_of
 from boxtrail.gui.inspector.throttle import Throttle
 from boxtrail.gui.inspector.trials import Trials
-from boxtrail.gui.theme import plain_label
+from boxtrail.gui.theme import plain_label, unfocused
 from boxtrail.gui.workspace import Workspace
 
 REFRESH_SECONDS = 0.12
@@ -38,12 +37,11 @@ class Inspector(QWidget):
         self.title, self.status, self.mark = plain_label(), plain_label(muted=True), plain_label()
         self.occluder = tool_button("Occluder", "Cover part of the target; watch its patches")
         self.occluder.setCheckable(True)
+        self.save = tool_button("Save as", "Save this plot, or every frame's patch figures")
         self.menu = QMenu(self)
         add_export_actions(self.menu, workspace, self._figure)
-        self.tabs, self._pages = (
-            QTabBar(documentMode=True, usesScrollButtons=False),
-            QStackedWidget(),
-        )
+        self.tabs = unfocused(QTabBar(documentMode=True, usesScrollButtons=False))
+        self._pages = QStackedWidget()
         self._lay_out()
 
         self._throttle = Throttle(self, REFRESH_SECONDS, self._refresh)
@@ -72,16 +70,14 @@ class Inspector(QWidget):
         self.mark.setForegroundRole(QPalette.ColorRole.HighlightedText)
         self.mark.setAutoFillBackground(True)
         self.mark.setContentsMargins(5, 0, 5, 0)
-        save = tool_button("Save", "Save this plot, or every frame's patch figures")
-        save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        save.setMenu(self.menu)
+        self.save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.save.setMenu(self.menu)
         for label in (self.title, self.status):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 4, 0, 0)
         layout.setSpacing(0)
-        for widgets in ((self.title, self.occluder, save), (self.mark, self.status)):
+        for widgets in ((self.title, self.occluder, self.save), (self.mark, self.status)):
             row = QHBoxLayout()
             row.setContentsMargins(8, 0, 6, 3)
             row.setSpacing(5)
@@ -93,7 +89,11 @@ class Inspector(QWidget):
 
     def _refresh(self) -> None:
         workspace = self._workspace
-        self.subject = subject = subject_of(workspace, self.trials)
+        subject = subject_of(workspace, self.trials)
+        if subject.can_rerun and workspace.loading:  # its evidence may be on the way
+            self._throttle.request()
+            return
+        self.subject = subject
         self.title.setText(subject.title)
         self.status.setText(subject.status)
         self.mark.setText(subject.trial)
@@ -106,7 +106,9 @@ class Inspector(QWidget):
         if isinstance(page := self._pages.currentWidget(), Page):
             page.show_subject(subject)
         else:
-            self.settings.show_tracker((workspace.track or workspace.preferences).tracker)
+            self.settings.show_tracker(
+                (workspace.track or workspace.preferences).tracker, subject.run
+            )
 
     def _follow_preferences(self) -> None:
         if self._workspace.track is None:

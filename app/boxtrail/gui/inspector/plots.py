@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from boxtrail.geometry import Box, centres
 from boxtrail.gui.inspector.look import Caption, line_height, small_font
+from boxtrail.gui.theme import unfocused
 from boxtrail.results import Step
 
 _REACH = 14
@@ -33,6 +34,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.hideButtons()
         self.plotItem.showAxes(False)
         self.plotItem.disableAutoRange()
+        unfocused(self)
         self.setMinimumSize(80, 70)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 

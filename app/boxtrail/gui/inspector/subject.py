@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from boxtrail.assist.plans import row_of
 from boxtrail.footage import Picture
+from boxtrail.gui.inspector.bars import figures_of
 from boxtrail.gui.inspector.trials import Trials
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.changes import Run
@@ -25,6 +25,8 @@ class Subject:
     picture: Picture | None = None
     run: Run | None = None
     figures: np.ndarray = field(default_factory=lambda: NO_ROWS["figures"])
+    uncovered: Step | None = None
+    """In an occluder trial, the step without the card."""
     absence: str = ""
     """Why there is no step."""
     can_rerun: bool = False
@@ -46,10 +48,11 @@ def subject_of(workspace: Workspace, trials: Trials) -> Subject:
     tracker, title = run.tracker if run else track.tracker, f"{track.name}, frame {frame}"
     if step:
         status = f"{TITLES[tracker]}: {step.status}, {step.confidence:.2f}"
-        if not trial and is_keyframe(row).any():
+        if not trials.occluder and is_keyframe(row).any():
             status += ", before your box"
-        figures = row_of(step, frame, 0)["figures"]
-        return Subject(tracker, title, status, trial, step, picture, run, figures)
+        figures = figures_of(step)
+        uncovered = trials.occlusion.uncovered if trials.occlusion else None
+        return Subject(tracker, title, status, trial, step, picture, run, figures, uncovered)
     busy = trials.preparing or trials.occluder is not None
     if busy:
         absence = "Getting a tracker ready…" if trial else "Tracking this frame again…"

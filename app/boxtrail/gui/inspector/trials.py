@@ -18,6 +18,8 @@ from boxtrail.results import Step
 
 Result = TypeVar("Result")
 
+CACHE_BYTES = 64 << 20
+
 
 class Trials(QObject):
     """One at a time, for the selected object. Its results reach neither project nor cache."""
@@ -29,7 +31,6 @@ class Trials(QObject):
         self._workspace = workspace
         self._work = Latest(workspace.background, self._fail)
         self._cancelled = threading.Event()
-        self._occlusion: Occlusion | None = None
         self._selected: int | None = None
         self._frame = 0
         self.run: Run | None = None
@@ -37,6 +38,7 @@ class Trials(QObject):
         self.preparing = False
         self.rerun_steps: dict[int, Step] = {}
         self.occluder: Occluder | None = None
+        self.occlusion: Occlusion | None = None
         self.covered: tuple[Picture, Step] | None = None
         workspace.opened.connect(self.end)
         workspace.edited.connect(self._follow_edit)
@@ -60,7 +62,7 @@ class Trials(QObject):
         occluder, self.occluder = self.occluder, None
         self._cancelled.set()
         self._work.cancel()
-        self.run = self.covered = self._occlusion = None
+        self.run = self.covered = self.occlusion = None
         self.preparing, self.rerun_steps = False, {}
         if occluder and self._workspace.tool is occluder:
             self._workspace.use_tool(None)
@@ -73,7 +75,7 @@ class Trials(QObject):
         workspace = self._workspace
         if workspace.video is None or workspace.track is None:
             return False
-        frame, video = workspace.frame, workspace.video.fork(cache_bytes=64 << 20)
+        frame, video = workspace.frame, workspace.video.fork(cache_bytes=CACHE_BYTES)
         workspace.hold()
         workspace.go_to(frame)  # playback stops, and the screen stops following a run
         sandbox = Sandbox(video, workspace.track, run)
@@ -92,16 +94,19 @@ class Trials(QObject):
         self.changed.emit()
 
     def _keep_occlusion(self, occlusion: Occlusion) -> None:
-        self.preparing, self._occlusion = False, occlusion
+        self.preparing, self.occlusion = False, occlusion
         self._cover()
 
     def _cover(self) -> None:
-        if (occlusion := self._occlusion) and self.occluder:
+        if (occlusion := self.occlusion) and self.occluder:
             card = self.occluder.card
             self._work.run(lambda: occlusion.cover(card), self._keep_covered)
 
     def _keep_covered(self, covered: tuple[Picture, Step]) -> None:
         self.covered = covered
+        if self.occluder:
+            self.occluder.step = covered[1]
+            self._workspace.view_changed.emit()
         self.changed.emit()
 
     def _dismissed(self) -> None:
