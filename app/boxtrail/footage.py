@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from boxtrail.errors import InputError
+
 Picture = np.ndarray
 """Upright RGB, `uint8`, height x width x 3."""
 
@@ -30,3 +32,11 @@ class Footage:
     @property
     def size(self) -> tuple[int, int]:
         return self.width, self.height
+
+    def frames(self, first: int = 0, last: int | None = None) -> range:
+        """A range from outside, both ends included. One that runs past the end is cut there."""
+        if not 0 <= first < self.length:
+            raise InputError(f"There is no frame {first}: the video has 0 to {self.length - 1}.")
+        if last is not None and last < first:
+            raise InputError(f"The last frame, {last}, comes before the first, {first}.")
+        return range(self.length)[first : None if last is None else last + 1]

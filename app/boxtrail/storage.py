@@ -1,51 +1,60 @@
 """Where boxtrail keeps its own files, and how it writes the user's safely."""
 
-import logging
 import os
-import platform
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from logging.handlers import RotatingFileHandler
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import PlatformDirs
 
-from boxtrail import __version__
 from boxtrail.errors import BoxtrailError
 
 FOLDERS = PlatformDirs("boxtrail", appauthor=False)
 
 
-def start_log() -> None:
-    """Details for a bug report go to a file, never to the terminal."""
-    log = logging.getLogger("boxtrail")
-    log.propagate = False
-    log.handlers = [logging.NullHandler()]
-    with suppress(OSError):
-        FOLDERS.user_log_path.mkdir(parents=True, exist_ok=True)
-        path = FOLDERS.user_log_path / "boxtrail.log"
-        handler = RotatingFileHandler(path, "a", 1 << 20, 1, "utf-8", delay=True, errors="replace")
-        about = f"boxtrail {__version__}, Python {platform.python_version()}, {platform.system()}"
-        handler.setFormatter(logging.Formatter(f"%(asctime)s %(levelname)s [{about}] %(message)s"))
-        log.handlers = [handler]
+class Unwritable(BoxtrailError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(f"{path} cannot be written: {cause}.")
+
+
+def located(path: Path) -> Path:
+    """The full path, where a link to a video still stands for the video."""
+    return path.parent.resolve() / path.name if path.is_symlink() else path.resolve()
 
 
 @contextmanager
 def staged(target: Path, overwrite: bool = False) -> Iterator[Path]:
     """A path to write a file or folder at, which becomes `target` only if the block succeeds."""
     refuse_existing(target, overwrite)
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    stage = Path(tempfile.mkdtemp(prefix=".boxtrail-", dir=target.parent))
-    try:
-        draft = stage / target.name
+    with _stage(target) as draft:
         yield draft
         if draft.is_file():
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
-        draft.replace(target)
+        refuse_existing(target, overwrite)  # it may have appeared meanwhile
+        if target.is_dir():
+            target.resolve().rmdir()  # Windows renames onto no folder, even an empty one
+        draft.replace(target.resolve())
+
+
+def check_writable(target: Path, overwrite: bool) -> None:
+    """Raise now what `staged` would raise only after long work."""
+    refuse_existing(target, overwrite)
+    with _stage(target):
+        pass
+
+
+@contextmanager
+def _stage(target: Path) -> Iterator[Path]:
+    # Not `mkdtemp`: on Windows, files keep its owner-only rights when they are moved out.
+    stage = target.resolve().parent / f".boxtrail-{secrets.token_hex(4)}"
+    try:
+        stage.mkdir(parents=True)
+        yield stage / target.resolve().name
+    except OSError as error:
+        raise Unwritable(target, error.strerror or error) from error
     finally:
         shutil.rmtree(stage, ignore_errors=True)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from boxtrail.cli.progress import progress_bar
-from boxtrail.errors import InputError
+from boxtrail.cli.progress import print_notes, progress_bar
+from boxtrail.cli.project_video import open_project_video
 from boxtrail.formats import FORMATS, ExportOptions, export_annotations
 from boxtrail.project import open_project
 
@@ -57,19 +57,11 @@ def command(
     with ExitStack() as stack:
         opened = None
         if images:
-            from boxtrail.media import open_video
-            from boxtrail.project.file import check_footage
-
-            if video is None and not annotations.footage.path.exists():
-                missing = annotations.footage.path
-                raise InputError(f"{missing} is missing; say where the video is with --video.")
-            opened = stack.enter_context(open_video(video or annotations.footage.path))
-            check_footage(annotations.footage, opened.footage)
+            opened = stack.enter_context(open_project_video(annotations.footage, video))
         if output.endswith(("/", os.sep)):
             Path(output).mkdir(parents=True, exist_ok=True)
         progress = stack.enter_context(progress_bar("Exporting", "frames" if images else "boxes"))
         notes = export_annotations(
             annotations, format_name, Path(output), options, opened, progress
         )
-    for note in notes:
-        click.echo(f"Note: {note}", err=True)
+    print_notes(notes)

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import click
 
-from boxtrail.cli.progress import progress_bar
+from boxtrail.cli.progress import print_notes, progress_bar
+from boxtrail.cli.project_video import open_video_project
 from boxtrail.errors import InputError
 from boxtrail.formats import FORMATS, import_annotations
 from boxtrail.formats.wording import counted
+from boxtrail.project import edits
+from boxtrail.project.file import SUFFIX, is_project
 
 _READABLE = [name for name, each in FORMATS.items() if each.readable]
 
@@ -46,8 +49,6 @@ def command(file: Path, video: Path, format_name: str | None, output: Path) -> N
       boxtrail import det.txt --format mot --video img1 -o img1.boxtrail
     """
     from boxtrail.media import open_video
-    from boxtrail.project import edits
-    from boxtrail.project.file import SUFFIX, ProjectFile, check_footage, is_project
 
     if not is_project(output):
         raise InputError(f"A project's name ends in {SUFFIX}, and {output} does not.")
@@ -55,12 +56,10 @@ def command(file: Path, video: Path, format_name: str | None, output: Path) -> N
         footage, notice = opened.footage, opened.notice
     with progress_bar("Importing", "parts") as progress:
         imported = import_annotations(file, footage, format_name, progress)
-    with ProjectFile(output, footage) as saved:
+    with open_video_project(footage, output) as saved:
         project = saved.project
-        check_footage(project.footage, footage)
         project.apply("Import", edits.add_tracks(project, imported.tracks, imported.vocabulary))
-    for note in filter(None, [notice, *imported.notes]):
-        click.echo(f"Note: {note}", err=True)
+    print_notes([notice, *imported.notes])
     boxes = counted(sum(len(track.visible) for track in imported.tracks), "box")
     objects = counted(len(imported.tracks), "object")
     click.echo(f"Added {objects} with {boxes} from {FORMATS[imported.format].title} to {output}.")

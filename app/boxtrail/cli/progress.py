@@ -1,8 +1,9 @@
-"""Progress on stderr."""
+"""Progress and notes, on stderr."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+import click
 from tqdm import tqdm
 
 from boxtrail.results import Progress
@@ -18,3 +19,8 @@ def progress_bar(title: str, unit: str = "frames") -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield report
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in filter(None, notes):
+        click.echo(f"Note: {note}", err=True)

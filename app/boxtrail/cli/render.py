@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from boxtrail.cli.progress import progress_bar
-from boxtrail.media import open_video
+from boxtrail.cli.progress import print_notes, progress_bar
+from boxtrail.cli.project_video import open_project_video
 from boxtrail.project import open_project
-from boxtrail.project.file import check_footage
 from boxtrail.results import Overlay
 
 _PATH = click.Path(path_type=Path)
@@ -16,22 +15,33 @@ _PATH = click.Path(path_type=Path)
 @click.command("render")
 @click.argument("project", type=_PATH)
 @click.option(
-    "-o", "--out", required=True, type=_PATH, help="An .mp4, a .gif, or a .png of one frame."
+    "-o",
+    "--output",
+    required=True,
+    metavar="OUT",
+    type=_PATH,
+    help="An .mp4, a .gif, or a .png of one frame.",
 )
-@click.option("--first", "--frame", default=0, help="The first frame, or the one for a PNG.")
-@click.option("--last", type=int, help="The last frame.")
+@click.option(
+    "--first",
+    "--frame",
+    default=0,
+    metavar="FRAME",
+    help="The first frame, or the one for a PNG, counted from 0.",
+)
+@click.option("--last", type=int, metavar="FRAME", help="The last frame, included.")
 @click.option(
     "--overlay",
     "overlays",
     type=click.Choice(Overlay, case_sensitive=False),
     multiple=True,
-    help="Also paint this, on frames that were tracked in the window. May be repeated.",
+    help="Also paint this, on frames that were tracked on this computer. May be repeated.",
 )
 @click.option("--video", type=_PATH, help="Where the video is, if it has moved.")
-@click.option("--overwrite", is_flag=True, help="Replace an existing file.")
+@click.option("--overwrite", is_flag=True, help="Replace OUT if it exists.")
 def command(
     project: Path,
-    out: Path,
+    output: Path,
     first: int,
     last: int | None,
     overlays: tuple[Overlay, ...],
@@ -43,21 +53,17 @@ def command(
     \b
     Examples:
       boxtrail render clip.boxtrail -o review.mp4
-      boxtrail render clip.boxtrail --first 100 --last 160 --overlay patches -o occlusion.gif
-      boxtrail render clip.boxtrail --frame 120 -o still.png
+      boxtrail render clip.boxtrail --first 40 --last 90 --overlay patches -o part.gif
+      boxtrail render clip.boxtrail --frame 60 -o still.png
     """
     from boxtrail.drawing.render import render, start_painting_without_window
 
     annotations = open_project(project)
-    frames = range(first, annotations.footage.length if last is None else last + 1)
+    footage = annotations.footage
+    frames = footage.frames(first, last)
     start_painting_without_window()
-    with (
-        open_video(video or annotations.footage.path) as opened,
-        progress_bar("Rendering") as progress,
-    ):
-        check_footage(annotations.footage, opened.footage)
+    with open_project_video(footage, video) as opened, progress_bar("Rendering") as progress:
         notes = render(
-            annotations, opened, out, frames, overlays, overwrite=overwrite, progress=progress
+            annotations, opened, output, frames, overlays, overwrite=overwrite, progress=progress
         )
-    for note in notes:
-        click.echo(note, err=True)
+    print_notes(notes)

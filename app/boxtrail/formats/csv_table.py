@@ -28,7 +28,7 @@ _ATTRIBUTE_COLUMN = re.compile(r"(object|frame):(.+)", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def _as_text(text: str) -> str:
+def spreadsheet_text(text: str) -> str:
     """An apostrophe stops a spreadsheet from running a cell as a formula."""
     return "'" + text if _FORMULA.match(text) else text
 
@@ -42,7 +42,7 @@ def write(writing: Writing) -> None:
     names = [attribute.name for attribute in writing.attributes]
     extra = [f"{'frame' if a.per_frame else 'object'}:{a.name}" for a in writing.attributes]
     times = writing.footage.times.round(6).tolist()
-    labels = {label: _as_text(label) for label in writing.labels}
+    labels = {label: spreadsheet_text(label) for label in writing.labels}
     words = [source.word for source in Source]
     with writing.open("annotations.csv") as file:
         table = csv.writer(file, lineterminator="\n")
@@ -55,7 +55,7 @@ def write(writing: Writing) -> None:
             if accepted:
                 row.append(int(entry.accepted))
             if names:
-                row += [_as_text(entry.attributes.get(name, "")) for name in names]
+                row += [spreadsheet_text(entry.attributes.get(name, "")) for name in names]
             table.writerow(row)
     for frame in writing.frames:
         writing.add_image(frame, f"images/{writing.image_name(frame)}")

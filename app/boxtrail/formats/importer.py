@@ -19,12 +19,20 @@ _COMPANIONS = ("labels.txt", "dataset_meta.json")
 
 
 def import_annotations(
-    source: Path, footage: Footage, format_name: str | None = None, progress: Progress = no_progress
+    source: Path,
+    footage: Footage,
+    format_name: str | None = None,
+    progress: Progress = no_progress,
+    *,
+    as_keyframes: bool = False,
 ) -> Imported:
-    """The format is recognised from the file unless `format_name` gives it."""
+    """The format is recognised from the file unless `format_name` gives it.
+
+    With `as_keyframes` every box is manual, and frames that the file interpolates stay open.
+    """
     source = Path(source)
     chosen = format_named(format_name) if format_name else None
-    reading = Reading(footage, progress)
+    reading = Reading(footage, progress, as_keyframes)
     with opened(source) as found:
         files = _annotation_files(source, found, chosen) if isinstance(found, list) else [found]
         chosen = chosen or FORMATS[recognise(next((f for f in files if f.data), files[0]))]

@@ -46,13 +46,15 @@ def add_marks(marks: list[Mark], draft: Draft, reading: Reading) -> None:
         if mark.then is Then.ABSENT:
             gaps.append(frames)
         elif mark.then is Then.INTERPOLATED and frames and is_usable(*mark.box):
+            interpolates = True
+            if reading.as_keyframes:
+                continue
             end = following.box if is_usable(*following.box) else mark.box
             boxes = interpolate(frames, [mark.frame, following.frame], [mark.box, end])
             reading.add_stretch(
                 draft, frames, boxes, Source.INTERPOLATED, mark.occluded, mark.attributes
             )
             reading.tallies["box", "Interpolated {} between keyframes."] += len(frames)
-            interpolates = True
     # Programs close a track wherever they have no box, so only in a track that a person keyed
     # does a gap mean that the object is absent.
     if interpolates:

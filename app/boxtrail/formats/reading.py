@@ -72,8 +72,8 @@ class Draft:
 
 
 class Reading:
-    def __init__(self, footage: Footage, progress: Progress) -> None:
-        self.footage, self.progress = footage, progress
+    def __init__(self, footage: Footage, progress: Progress, as_keyframes: bool) -> None:
+        self.footage, self.progress, self.as_keyframes = footage, progress, as_keyframes
         self.drafts: list[Draft] = []
         self.labels: list[str] = []
         """Those that the file declares, used or not."""
@@ -132,6 +132,10 @@ class Reading:
         accepted: bool = False,
         attributes: Mapping[str, str] | None = None,
     ) -> None:
+        if self.as_keyframes:
+            if source == Source.INTERPOLATED:
+                return
+            source, confidence = Source.MANUAL, nan
         x, y, w, h = box
         if not is_usable(x, y, w, h):
             if min(w, h) == 0:

@@ -34,7 +34,9 @@ class Selection:
 
 def select(annotations: Annotations, options: ExportOptions) -> Selection:
     length = annotations.footage.length
-    asked = _asked(options, length)
+    if options.every < 1:
+        raise InputError(f"The step between frames must be 1 or more, not {options.every}.")
+    asked = annotations.footage.frames(options.first, options.last)[:: min(options.every, length)]
     boxed, absent, lost, unreviewed, chosen = np.zeros((5, length), bool)
     for track in annotations.tracks:
         rows, frames = track.rows, track.rows["frame"]
@@ -61,14 +63,3 @@ def select(annotations: Annotations, options: ExportOptions) -> Selection:
         tuple(track for track in tracks if len(track.rows)),
         int(np.count_nonzero(chosen & lost)),
     )
-
-
-def _asked(options: ExportOptions, length: int) -> range:
-    last = length - 1 if options.last is None else min(options.last, length - 1)
-    if options.every < 1:
-        raise InputError(f"The step between frames must be 1 or more, not {options.every}.")
-    if not 0 <= options.first < length:
-        raise InputError(f"There is no frame {options.first}: the video has 0 to {length - 1}.")
-    if last < options.first:
-        raise InputError(f"The last frame, {last}, comes before the first, {options.first}.")
-    return range(options.first, last + 1, min(options.every, length))

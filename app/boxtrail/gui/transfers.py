@@ -89,7 +89,7 @@ class Transfers(QObject):
         )
 
     def render(self, still: bool = False) -> None:
-        """The selected range or the whole video, or the frame on screen, with the overlays now on."""
+        """The selected range, the whole video or the frame on screen, with the overlays now on."""
         from boxtrail.drawing.render import render
 
         workspace = self._workspace

@@ -2,11 +2,14 @@
 
 import json
 import os
+import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 
@@ -15,7 +18,7 @@ from boxtrail.footage import Footage
 from boxtrail.project.changes import Change, Contents, Run
 from boxtrail.project.rows import FIGURES, ROW, Rows, Source, has_box
 from boxtrail.project.track import Annotations, Attribute, AttributeSpan, Track, Vocabulary
-from boxtrail.storage import staged
+from boxtrail.storage import Unwritable, located, staged
 
 APPLICATION_ID = int.from_bytes(b"BXTR")
 VERSION = 1
@@ -24,7 +27,9 @@ _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 CREATE TABLE video (details TEXT NOT NULL, times BLOB NOT NULL);
-CREATE TABLE project (next_id INTEGER NOT NULL, labels TEXT NOT NULL, attributes TEXT NOT NULL);
+CREATE TABLE project (
+    stamp INTEGER NOT NULL, next_id INTEGER NOT NULL, labels TEXT NOT NULL, attributes TEXT NOT NULL
+);
 CREATE TABLE objects (id INTEGER PRIMARY KEY, details TEXT NOT NULL);
 CREATE TABLE runs (id INTEGER PRIMARY KEY, tracker TEXT NOT NULL, settings TEXT NOT NULL);
 CREATE TABLE frames (
@@ -51,43 +56,75 @@ _SELECT_ROWS = f"""SELECT {", ".join(_PLAIN_COLUMNS)}, coalesce(figures, {_NO_FI
 _INSERT_ROW = (
     f"INSERT INTO frames VALUES (?, {'?, ' * len(_PLAIN_COLUMNS)}nullif(?, {_NO_FIGURES}))"
 )
+_FAULTS = (sqlite3.Error, AttributeError, LookupError, OverflowError, TypeError, ValueError)
+_NOT_DAMAGE = (
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN),
+    *(sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY),
+)
 _ROWS_AT_ONCE = 2000  # converting more in one call would keep the GUI thread waiting
 _DETAILS = [field.name for field in fields(Track) if field.name not in ("id", "rows")]
 
 
+class Saved(NamedTuple):
+    """What a file holds."""
+
+    contents: Contents
+    stamp: int = 0
+    """Drawn afresh by each save, so that another program's is noticed; 0 before the first."""
+
+
 def connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=10)
+    # Not `as_uri`: SQLite refuses the host that it makes of a Windows network path.
+    address = f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
+    connection = sqlite3.connect(address, uri=True, timeout=10)
     # With the rollback journal and no spilling, the file alone is whole between commits.
     connection.execute("PRAGMA cache_spill = OFF")
     return connection
 
 
-def create(path: Path, contents: Contents, overwrite: bool = False) -> None:
-    with staged(path, overwrite) as draft, closing(sqlite3.connect(draft)) as connection:
-        connection.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
-        changes = [Change.of(track.id, None, track) for track in contents.annotations.tracks]
-        write(connection, path, changes, contents, None)
+def create(path: Path, contents: Contents, overwrite: bool = False) -> Saved:
+    changes = [Change.of(track.id, None, track) for track in contents.annotations.tracks]
+    with _saving(path), staged(path, overwrite) as draft:
+        with closing(sqlite3.connect(draft)) as connection:
+            connection.executescript(f"BEGIN; {_SCHEMA}")
+            saved = _write(connection, path, changes, contents, None)
         # SQLite would replay an earlier file's journal into this one.
         Path(f"{path}-journal").unlink(missing_ok=True)
+    return saved
 
 
-def write(
+def update(path: Path, saved: Saved, changes: Iterable[Change], contents: Contents) -> Saved:
+    """In one transaction, take the file from `saved` to `contents`."""
+    with _saving(path), closing(connect(path)) as connection:
+        if not connection.execute("DELETE FROM project WHERE stamp = ?", (saved.stamp,)).rowcount:
+            raise BoxtrailError(f"{path} was changed by another program while it was open here.")
+        return _write(connection, path, changes, contents, saved.contents)
+
+
+@contextmanager
+def _saving(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise Unwritable(path, error) from error
+
+
+def _write(
     connection: sqlite3.Connection,
     path: Path,
     changes: Iterable[Change],
     contents: Contents,
     saved: Contents | None,
-) -> None:
-    """In one transaction, take the file from `saved` to `contents`."""
+) -> Saved:
     footage, vocabulary = contents.annotations.footage, contents.annotations.vocabulary
+    stamp = secrets.randbits(62) + 1
     with connection:
         if saved is None or saved.annotations.footage is not footage:
             connection.execute("DELETE FROM video")
             connection.execute("INSERT INTO video VALUES (?, ?)", _video_row(footage, path))
-        connection.execute("DELETE FROM project")
+        words = map(json.dumps, (vocabulary.labels, vocabulary.attributes))
         connection.execute(
-            "INSERT INTO project VALUES (?, ?, ?)",
-            (contents.next_id, json.dumps(vocabulary.labels), json.dumps(vocabulary.attributes)),
+            "INSERT INTO project VALUES (?, ?, ?, ?)", (stamp, contents.next_id, *words)
         )
         for id in contents.runs.keys() - (saved.runs if saved else ()):
             run = contents.runs[id]
@@ -95,13 +132,20 @@ def write(
             connection.execute("INSERT INTO runs VALUES (?, ?, ?)", row)
         for change in changes:
             _write_change(connection, change)
+    return Saved(contents, stamp)
 
 
-def read(path: Path) -> Contents:
+def read(path: Path) -> Saved:
     with _opened(path) as connection:
         if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise ValueError(verdict.splitlines()[-1])
-        return _read_contents(connection, _read_footage(connection, path))
+        contents = _read_contents(connection, _read_footage(connection, path))
+        return Saved(contents, _read_stamp(connection))
+
+
+def read_stamp(path: Path) -> int:
+    with _opened(path) as connection:
+        return _read_stamp(connection)
 
 
 def read_footage(path: Path) -> Footage:
@@ -124,19 +168,16 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
                     f"to {VERSION}). Update boxtrail to open it."
                 )
             yield connection
-    except (sqlite3.Error, ValueError, TypeError, LookupError, OverflowError) as error:
-        if getattr(error, "sqlite_errorcode", None) in (
-            sqlite3.SQLITE_BUSY,
-            sqlite3.SQLITE_CANTOPEN,
-        ):
+    except _FAULTS as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
             raise BoxtrailError(f"{path} cannot be read: {error}.") from error
         raise BoxtrailError(
-            f"{path} is damaged or is not a boxtrail project ({error}); it was left as it is."
+            f"{path} is damaged or is not a boxtrail project ({error!s:.80}); it was left as it is."
         ) from error
 
 
 def _video_row(footage: Footage, project: Path) -> tuple[str, bytes]:
-    video, home = footage.path.resolve(), project.resolve().parent
+    video, home = located(footage.path), project.resolve().parent
     relative = os.path.relpath(video, home) if video.anchor == home.anchor else video
     details = {
         "paths": [Path(relative).as_posix(), video.as_posix()],
@@ -168,7 +209,7 @@ def _write_change(connection: sqlite3.Connection, change: Change) -> None:
 def _read_footage(connection: sqlite3.Connection, path: Path) -> Footage:
     text, times = connection.execute("SELECT * FROM video").fetchone()
     details = json.loads(text)
-    places = [(path.resolve().parent / place).resolve() for place in details.pop("paths")]
+    places = [located(path.resolve().parent / place) for place in details.pop("paths")]
     return Footage(
         path=next((place for place in places if place.exists()), places[0]),
         times=np.frombuffer(times, "<f8"),
@@ -177,8 +218,12 @@ def _read_footage(connection: sqlite3.Connection, path: Path) -> Footage:
     )
 
 
+def _read_stamp(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT stamp FROM project").fetchone()[0])
+
+
 def _read_contents(connection: sqlite3.Connection, footage: Footage) -> Contents:
-    next_id, labels, attributes = connection.execute("SELECT * FROM project").fetchone()
+    _, next_id, labels, attributes = connection.execute("SELECT * FROM project").fetchone()
     vocabulary = Vocabulary(
         tuple(json.loads(labels)),
         tuple(
@@ -192,6 +237,9 @@ def _read_contents(connection: sqlite3.Connection, footage: Footage) -> Contents
         rows = np.fromiter(connection.execute(_SELECT_ROWS, (id,)), _COLUMNS).view(ROW)
         _check(rows, id, footage.length)
         tracks.append(Track(id, rows=rows, **details))
+    (count,) = connection.execute("SELECT count(*) FROM frames").fetchone()
+    if count != sum(len(track.rows) for track in tracks) or any(t.id >= next_id for t in tracks):
+        raise ValueError("its objects and frames do not match")
     runs = {
         id: Run(id, tracker, json.loads(settings))
         for id, tracker, settings in connection.execute("SELECT * FROM runs")

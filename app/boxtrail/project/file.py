@@ -1,20 +1,19 @@
 """An open project file: held by one program, and written by one thread as edits happen."""
 
-import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
-
-from filelock import FileLock, Timeout
 
 from boxtrail.errors import BoxtrailError, describe
 from boxtrail.footage import Footage
 from boxtrail.project import database
 from boxtrail.project.changes import Change, Contents
+from boxtrail.project.database import Saved
 from boxtrail.project.document import Cause, Event, Project
 from boxtrail.project.track import Annotations
+from boxtrail.storage import Unwritable
 
 SUFFIX = ".boxtrail"
 BATCH_SECONDS = 0.25
@@ -47,9 +46,9 @@ def _shape(footage: Footage) -> str:
 
 
 class ProjectFile:
-    """Opens `path`, or starts a project on `footage` whose file appears with the first edit."""
+    """Opens `path`. If there is none, begins with `start`; the file appears with the first edit."""
 
-    def __init__(self, path: Path, footage: Footage | None = None) -> None:
+    def __init__(self, path: Path, start: Footage | Contents | None = None) -> None:
         self.path = path.resolve()
         self.failure = ""
         """Why the latest save failed. It is tried again until it works."""
@@ -57,15 +56,17 @@ class ProjectFile:
         """Called on the writer's thread after each attempt."""
         with ExitStack() as held:
             held.enter_context(self.locked(self.path))
-            if footage is None or self.path.exists():
+            if start is None or self.path.exists():
                 self._saved = database.read(self.path)
             else:
-                self._saved = Contents(Annotations(footage))
+                self._saved = Saved(
+                    Contents(Annotations(start)) if isinstance(start, Footage) else start
+                )
             self._held = held.pop_all()
-        self.project = Project(self._saved)
+        self.project = Project(self._saved.contents)
         self.project.listeners.append(self._enqueue)
         self._pending: list[tuple[Change, ...]] = []
-        self._latest = self._saved
+        self._latest = self._saved.contents
         self._attempts = 0
         self._urgent = self._closing = False
         self._state = threading.Condition()
@@ -106,12 +107,16 @@ class ProjectFile:
     @contextmanager
     def locked(path: Path) -> Iterator[None]:
         """The sole right to change a project. The system frees it if the program dies."""
+        from filelock import FileLock, Timeout  # slow to load, and not needed to show the window
+
         marker = path.resolve().with_name(f".{path.resolve().name}.lock")
         lock = FileLock(marker, thread_local=False)
         try:
             lock.acquire(timeout=0)
         except Timeout:
             raise BoxtrailError(f"{path} is already open in another boxtrail.") from None
+        except OSError as error:
+            raise Unwritable(path, error.strerror) from error
         try:
             yield
         finally:
@@ -154,12 +159,9 @@ class ProjectFile:
     def _commit(self, changes: list[Change], contents: Contents) -> str:
         try:
             if self.path.exists():
-                with closing(database.connect(self.path)) as connection:
-                    database.write(connection, self.path, changes, contents, self._saved)
+                self._saved = database.update(self.path, self._saved, changes, contents)
             else:
-                database.create(self.path, contents)
+                self._saved = database.create(self.path, contents)
         except Exception as error:
-            cause = str(error) if isinstance(error, sqlite3.Error) else describe(error)
-            return f"Could not save {self.path.name}: {cause}"
-        self._saved = contents
+            return f"Could not save: {describe(error)}"
         return ""
