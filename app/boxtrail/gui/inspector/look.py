@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from boxtrail.gui.theme import unfocused
@@ -46,10 +46,10 @@ def tool_button(text: str, tip: str) -> QToolButton:
 
 
 def scroll_area() -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    unfocused(area)
+    area = unfocused(QScrollArea(widgetResizable=True))
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    area.setBackgroundRole(QPalette.ColorRole.Base)
     return area
 
 

@@ -12,6 +12,7 @@ from boxtrail.gui.inspector.look import LEFT, RIGHT, line_height, paint_diamond,
 from boxtrail.results import Step, Thumbnail
 
 _POSITIVE_SHARE = 0.6
+_GAP = 8
 
 
 class MemoryView(QWidget):
@@ -41,16 +42,20 @@ class MemoryView(QWidget):
 
     @property
     def _pitch(self) -> int:
-        return round(line_height(self) * 2.2)
+        return max((self.width() - _GAP) // self._across, 4)
+
+    @property
+    def _across(self) -> int:
+        return max(round(self.width() / line_height(self) / 2.3), 2)
 
     @property
     def _columns(self) -> list[tuple[int, int]]:
         """Each group's left edge, and how many samples it has to a row."""
-        across = max((self.width() - 8) // self._pitch, 2)
+        across = self._across
         if not self._groups[1]:
             return [(0, across), (0, 1)]
         positives = round(across * _POSITIVE_SHARE)
-        return [(0, positives), (positives * self._pitch + 10, across - positives)]
+        return [(0, positives), (positives * self._pitch + _GAP, across - positives)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         accent = self.palette().highlight().color()

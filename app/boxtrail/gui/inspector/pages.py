@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from boxtrail.gui.inspector.bars import PatchBars
@@ -43,8 +42,6 @@ class Page(QWidget):
         self._stack.addWidget(self._absence)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(*PAGE_MARGINS)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setAutoFillBackground(True)
         self._layout.addWidget(self._stack, 1)
 
     @property
@@ -113,7 +110,6 @@ class MemoryPage(Page):
         super().__init__()
         self.view = MemoryView()
         self._scroll = scroll_area()
-        self._scroll.setBackgroundRole(QPalette.ColorRole.Base)
         self._scroll.setWidget(self.view)
         self._stack.addWidget(self._scroll)
         self._legend = Caption("◆ from your boxes. Click one to go to its frame.")

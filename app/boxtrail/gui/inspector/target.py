@@ -63,10 +63,8 @@ def _paint_patches(painter: QPainter, step: Step, view: QTransform) -> None:
         # Beside the target where there is room, so that the figures hide none of it.
         beside = (whole.width() + tag.width()) / 2 + 2
         reach = min(beside, whole.center().x() - tag.width() / 2)
-        rise = max(whole.height() - tag.height(), tag.height()) / 2
-        tag.moveCenter(whole.center() + QPointF(across * reach, down * rise))
-        if not (across or down):
-            tag.moveBottom(area.bottom())
+        rise = max((whole.height() - tag.height()) / 2, tag.height() + 1)
+        tag.moveCenter(whole.center() + QPointF((across or 1) * reach, down * rise))
         tags.append((tag.topLeft(), text, QColor(colour)))
     for corner, text, ground in tags:
         paint_tag(painter, corner, text, ground)
