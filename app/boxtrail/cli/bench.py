@@ -12,7 +12,7 @@ from boxtrail.evaluation.benchmark import PROTOCOLS, run_benchmark
 from boxtrail.evaluation.dataset import find_clips
 from boxtrail.evaluation.entrants import PEERS, entrants_for
 from boxtrail.evaluation.report import as_json, as_markdown, charts, summary
-from boxtrail.storage import refuse_existing, staged
+from boxtrail.storage import check_writable, staged
 from boxtrail.trackers import TITLES
 
 
@@ -93,9 +93,9 @@ def command(
       boxtrail bench otb --protocol corrections-0.5 --protocol restarts-0.5
     """
     if output:
-        refuse_existing(output, overwrite)
+        check_writable(output, overwrite)
     if report:
-        refuse_existing(report, overwrite=False)
+        check_writable(report, overwrite=False)
         if output and report.resolve() in (output.resolve(), *output.resolve().parents):
             raise InputError("The report has the JSON already; leave out -o, or put it elsewhere.")
     sweeps = setting_sweeps([*assignments, *(f"weights={path}" for path in weights)])
