@@ -71,7 +71,8 @@ def python_of(environment: Path) -> Path:
 
 def create_environment(folder: Path) -> None:
     """One that works is kept; one that is half made, or has lost its Python, is made again."""
-    if succeeds(python_of(folder), "-m", "pip", "--version"):
+    python = python_of(folder)
+    if succeeds(python, "-m", "pip", "--version") or succeeds(python, "-m", "ensurepip"):
         return
     if not find_spec("ensurepip"):  # Debian packages it apart
         install_debian_packages([f"python3.{sys.version_info.minor}-venv"])
