@@ -1,26 +1,25 @@
 """`boxtrail demo [LESSON]`: the window, on a generated scene."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from boxtrail.cli.window import show_window
-
-if TYPE_CHECKING:
-    from boxtrail.gui.window import MainWindow
+from boxtrail.teaching.lesson import built_in_lessons, find_lesson
 
 
-@click.command("demo")
-def command() -> int:
-    """Open the window on a generated scene."""
-    return show_window(_open_demo)
+@click.command("demo", epilog=f"The lessons: {', '.join(built_in_lessons())}.")
+@click.argument("lesson", required=False)
+def command(lesson: str | None) -> int:
+    """Try boxtrail on a generated scene, or open a lesson.
 
+    LESSON is a lesson's name, or a lesson file of your own.
 
-def _open_demo(window: "MainWindow") -> None:
-    def make():  # type: ignore[no-untyped-def]
-        from boxtrail.teaching.films import film_of
-        from boxtrail.teaching.lesson import demo_scene
-
-        return film_of(demo_scene())
-
-    window.workspace.background.run(make, lambda film: window.files.open(film.video))
+    \b
+    Examples:
+      boxtrail demo
+      boxtrail demo occlusion
+      boxtrail demo my-lesson.toml
+    """
+    if lesson is None:
+        return show_window(lambda window: window.teacher.open_demo())
+    found = find_lesson(lesson)
+    return show_window(lambda window: window.teacher.open_lesson(found))

@@ -69,7 +69,7 @@ class Actions(QObject):
             Needs.REDO: project and project.redo_title,
         }
         for id, command in COMMANDS.items():
-            self[id].setEnabled(bool(met[command.needs]))
+            self[id].setEnabled(bool(met[command.needs]) and self._window.teacher.allows(id))
             if command.checked:
                 self[id].setChecked(command.checked(self._window))
         self["undo"].setText(literal(f"Undo {met[Needs.UNDO] or ''}".strip()))
@@ -86,7 +86,8 @@ class Actions(QObject):
                     event.accept()
                     return True
             elif event.type() == QEvent.Type.KeyPress and event.key() in _LEAVING_KEYS:
-                self._workspace.background.post(self._window.canvas.setFocus)
+                window = self._window
+                self._workspace.background.post((window.teacher.room or window.canvas).setFocus)
         return False
 
     def _watch_typing(self, old: QWidget | None, new: QWidget | None) -> None:

@@ -47,7 +47,9 @@ class Collector(QTimer):
         gc.disable()
         gc.freeze()
         self.timeout.connect(self._collect)
-        self._workspace.opened.connect(self._load_torch)
+        self._teacher = window.teacher
+        for opening in (self._workspace.opened, self._teacher.changed):
+            opening.connect(self._load_torch)
         self.start()
 
     def _collect(self) -> None:
@@ -56,7 +58,7 @@ class Collector(QTimer):
             gc.collect(1 if self._turns % FULL_COLLECTION_EVERY else 2)
 
     def _load_torch(self) -> None:
-        if self._torch == "absent" and self._workspace.project:
+        if self._torch == "absent" and (self._workspace.project or self._teacher.room):
             self._torch = "loading"
             self._workspace.background.run(load_torch, self._loaded, self._loaded)
 

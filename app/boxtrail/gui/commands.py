@@ -234,6 +234,15 @@ MENUS: dict[str, list[list[Command]]] = {
         _theme("light", "Light"),
         _theme("dark", "Dark"),
     ]],
+    "Learn": [[
+        Command("walk_through", "Walk through this frame", "W", TRACKABLE,
+                lambda w: w.teacher.walk_through()),
+    ], [
+        Command("demo", "Demo scene", "", ALWAYS, lambda w: w.teacher.open_demo()),
+        Command("lessons", "Lessons", "", ALWAYS, lambda w: w.teacher.show_lessons()),
+        Command("open_lesson", "Open a lesson file…", "", ALWAYS,
+                lambda w: w.teacher.choose_lesson()),
+    ]],
     "Help": [[
         Command("keys", "Keys…", "F1", ALWAYS, lambda w: w.edit_keys()),
         Command("log", "Show the log", "", ALWAYS, lambda w: w.show_log()),

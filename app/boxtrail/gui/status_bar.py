@@ -29,7 +29,7 @@ class StatusBar(QStatusBar):
     def refresh(self) -> None:
         window = self._window
         workspace, transfers, file = window.workspace, window.transfers, window.workspace.file
-        self.hint.setText(window.files.activity or self._next_step())
+        self.hint.setText(window.files.activity or window.teacher.hint or self._next_step())
         for widget in (self._progress, self.cancel):
             widget.setVisible(bool(transfers.activity))
         self._progress.setFormat(f"{transfers.activity} %p%")

@@ -30,7 +30,10 @@ class Welcome(QWidget):
         font.setPointSizeF(font.pointSizeF() * 2.2)
         title.setFont(font)
         self.buttons = QHBoxLayout()
-        for id, text in (("open", "Open a video…"), ("open_folder", "Open a folder of images…")):
+        for id, text in (
+            *(("open", "Open a video…"), ("open_folder", "Open a folder of images…")),
+            *(("demo", "Try the demo"), ("lessons", "Lessons")),
+        ):
             button = QPushButton(text)
             button.setMinimumSize(170, 34)
             button.clicked.connect(actions[id].trigger)

@@ -25,6 +25,7 @@ from boxtrail.gui.editing import Editing
 from boxtrail.gui.files import Files
 from boxtrail.gui.keys_dialog import KeysDialog
 from boxtrail.gui.lazy_panel import LazyPanel
+from boxtrail.gui.lessons.teacher import Teacher
 from boxtrail.gui.notice_bar import NoticeBar
 from boxtrail.gui.objects_panel import ObjectList
 from boxtrail.gui.playback import Playback
@@ -39,7 +40,7 @@ from boxtrail.gui.workspace import Workspace
 from boxtrail.storage import FOLDERS
 
 ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".xml", ".json", ".zip")
-LANES_HEIGHT = 150
+LANES_HEIGHT = 184
 HISTORY_HEIGHT = 150
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
@@ -51,6 +52,8 @@ class MainWindow(QMainWindow):
     editing: Editing
     review: Review
     transfers: Transfers
+    teacher: Teacher
+    commands: Actions
     canvas: Canvas
     timeline: Timeline
 
@@ -64,6 +67,7 @@ class MainWindow(QMainWindow):
         self.editing = Editing(workspace, self.tracking, self.playback)
         self.review = Review(workspace)
         self.transfers = Transfers(workspace, self)
+        self.teacher = Teacher(self)
         self.commands = Actions(self)
         self._look: tuple[str, float] | None = None
         self._apply_look()
@@ -75,7 +79,7 @@ class MainWindow(QMainWindow):
             *(workspace.opened, workspace.edited, workspace.selection_changed, workspace.shown),
             *(workspace.view_changed, workspace.doubts_changed, workspace.saving_changed),
             *(self.files.changed, self.playback.changed, self.tracking.changed),
-            self.transfers.changed,
+            *(self.transfers.changed, self.teacher.changed),
         ):
             signal.connect(self._refresh_soon)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -182,15 +186,18 @@ class MainWindow(QMainWindow):
                     more = -HISTORY_HEIGHT if panel.isHidden() else HISTORY_HEIGHT
                     self._work.setSizes([upper - more, lower + more])
         source = workspace.video or (workspace.project and workspace.project.footage)
+        room = self.teacher.room
+        name = room.title if room else source.path.name if source else ""
         # Qt takes "[*]" in a title for its own placeholder unless it is doubled.
-        self.setWindowTitle(
-            f"{source.path.name.replace('[*]', '[*][*]')} — boxtrail" if source else "boxtrail"
-        )
-        page = self._work if source else self.welcome
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} — boxtrail" if name else "boxtrail")
+        self.toolbar.setVisible(room is None)
+        page = room or (self._work if source else self.welcome)
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
         if self._pages.currentWidget() is not page:
             self._pages.setCurrentWidget(page)
             self.notices.raise_()
-            self.canvas.setFocus()
+            (room or self.canvas).setFocus()
 
     def _follow_system(self) -> None:
         self._look = None

@@ -10,7 +10,7 @@ from safetensors import numpy as tensors
 
 from boxtrail.errors import InputError
 from boxtrail.geometry import Box
-from boxtrail.media import VideoWriter
+from boxtrail.media import VideoWriter, write_image
 from boxtrail.results import Progress, no_progress
 from boxtrail.storage import FOLDERS, staged
 from boxtrail.teaching.scene import HEIGHT, RATE, WIDTH, Scene
@@ -45,6 +45,17 @@ def film_of(scene: Scene, progress: Progress = no_progress) -> Film:
         known = _shoot(scene, draft, progress)
         truth_draft.write_bytes(tensors.save(known))
     return Film(video, **known)
+
+
+def poster_of(scene: Scene) -> Path:
+    """A picture from the scene, without making all of it."""
+    path = _folder(scene) / "poster.jpg"
+    if not path.is_file():
+        from boxtrail.teaching.studio import Studio
+
+        with staged(path, overwrite=True) as draft:
+            write_image(draft, Studio(scene).shoot(scene.frames // 3).picture)
+    return path
 
 
 def _shoot(scene: Scene, video: Path, progress: Progress) -> dict[str, np.ndarray]:

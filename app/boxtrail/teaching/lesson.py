@@ -1,12 +1,14 @@
 """Lessons: a scene, runs of the trackers on it, and pages that talk about them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import Any
 
 from boxtrail.errors import InputError
+from boxtrail.geometry import Box
 from boxtrail.results import Overlay
 from boxtrail.teaching.scene import Scene, read_scene
 from boxtrail.teaching.stages import STAGES
@@ -16,9 +18,8 @@ from boxtrail.trackers import TITLES, Settings, settings_class
 MOST_RUNS = 6
 MOST_PAGES = 50
 LONGEST_TEXT = 2000
-TRUTH = "truth"
-OVERLAYS = (*(overlay.value for overlay in Overlay), TRUTH)
-VIEWS = ("none", "patches", "search", "memory")
+OVERLAYS = ("box", "truth", "samples", "best", *(overlay.value for overlay in Overlay))
+VIEWS = ("none", "samples", "best", "patches", "search", "memory")
 CHARTS = ("overlap", "confidence", "patches")
 _KEYS = ("title", "summary", "scene", "run", "page")
 _RUN_KEYS = ("name", "tracker", "settings", "corrections", "moves")
@@ -47,6 +48,11 @@ class Take:
     """Frames on which it is given the true box, and learns from it."""
     moves: tuple[int, ...] = ()
     """Frames on which it is put on the true box, and learns nothing."""
+    drawn: tuple[tuple[int, Box], ...] = ()
+    """Corrections that the user has made in the lesson, by frame."""
+
+    def with_setting(self, name: str, value: Any) -> "Take":
+        return replace(self, settings=replace(self.settings, **{name: value}))
 
 
 @dataclass(frozen=True)
@@ -55,8 +61,8 @@ class Page:
     text: str
     takes: tuple[str, ...]
     """One name, or two to show side by side."""
-    frames: tuple[int, int]
-    """It plays from the first to the second."""
+    frames: tuple[int, int] | None
+    """It plays from the first to the second; None stays on the frame on screen."""
     overlays: tuple[str, ...] = ()
     view: str = "none"
     chart: str = "overlap"
@@ -144,7 +150,7 @@ def _page(table: Table, scene: Scene, takes: Sequence[Take]) -> Page:
         table.text("text", "", LONGEST_TEXT),
         names,
         (frames[0], frames[-1]),
-        table.choices("overlays", OVERLAYS, []),
+        table.choices("overlays", OVERLAYS, ["box", "truth"]),
         table.choice("view", VIEWS, "none"),
         table.choice("chart", CHARTS, "overlap"),
         table.number("zoom", 1, 4, 1),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from boxtrail.teaching.tables import Table
 
 WIDTH, HEIGHT, RATE = 960, 540, 25
-MOST_FRAMES = 1500
+MOST_FRAMES = 750
 MOST_THINGS = 30
 MOST_WAYPOINTS = 200
 LANDSCAPES = ("meadow", "snow", "desert")
