@@ -1,6 +1,6 @@
 import pytest
 
-from boxtrail.assist.sandbox import COVER_COLOUR, RUN_UP, Occlusion, Sandbox
+from boxtrail.assist.sandbox import COVER_COLOUR, MOST_KEYFRAMES, RUN_UP, Occlusion, Sandbox
 from boxtrail.errors import BoxtrailError, Cancelled
 from boxtrail.geometry import Box, overlap
 from boxtrail.project.changes import Run
@@ -32,6 +32,13 @@ def test_a_rerun_takes_a_short_way_to_the_frame(keyframe, tracked, frame, way):
     assert list(steps) == list(way)
     assert overlap(steps[frame].box, walk(frame)) > 0.6
     assert steps[frame].trace is not None
+
+
+def test_only_the_nearest_keyframes_are_learnt():
+    rows = make_rows(range(20), [walk(frame) for frame in range(20)])
+    _, steps = Sandbox(PICTURES, Track(1, "walker", rows=rows), Run(1, "mrcnn", {})).run_to(20)
+    taught = {sample.frame for sample in steps[20].memory if sample.by_user}
+    assert taught == set(range(20 - MOST_KEYFRAMES, 20))
 
 
 def test_no_cover_affects_the_next_or_the_picture():

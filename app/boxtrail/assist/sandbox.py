@@ -1,7 +1,7 @@
 """Trackers tried out apart from the project: they are given an object, and record nothing."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,13 +11,15 @@ from boxtrail.errors import BoxtrailError, Cancelled
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
 from boxtrail.project.changes import Run
-from boxtrail.project.rows import has_box
+from boxtrail.project.rows import has_box, pick
 from boxtrail.project.track import Track
 from boxtrail.results import Step
 from boxtrail.trackers import Tracker, create_tracker
 
 RUN_UP = 20
 """Frames tracked before the one in question, so that the tracker has settled."""
+MOST_KEYFRAMES = 6
+"""Only the nearest are learnt: each costs a seek, and the user is waiting."""
 COVERED_STEPS = 4
 """Weights follow confidence with a lag, so a covered picture is shown this many times."""
 COVER_COLOUR = (96, 96, 96)
@@ -37,11 +39,11 @@ class Sandbox:
         return self.pictures[frame]
 
     def run_to(self, frame: int) -> tuple[Tracker, dict[int, Step]]:
-        """A new tracker, taught the object's keyframes and led to `frame`; its steps by frame."""
+        """A new tracker, taught the nearest keyframes and led to `frame`; its steps by frame."""
         tracker = create_tracker(self.run.tracker, progress=self._check, **self.run.settings)
         tracker.explain = True
         origin = _origin(self.track, frame)
-        Pupil(tracker).begin(self, self.track, origin)
+        Pupil(tracker).begin(self, _near(self.track, origin), origin)
         direction = 1 if origin <= frame else -1
         way = range(origin + direction, frame + direction, direction)[-RUN_UP:] or [frame]
         return tracker, {at: tracker.step(self[at], frame=at) for at in way}
@@ -71,6 +73,12 @@ class Occlusion:
         self._tracker.restore(self._before)
         steps = [self._tracker.step(picture, frame=self._frame + n) for n in range(COVERED_STEPS)]
         return picture, steps[-1]
+
+
+def _near(track: Track, origin: int) -> Track:
+    """The object with only its box on `origin` and the keyframes nearest to that."""
+    keys = track.keyframes[np.argsort(np.abs(track.keyframes - origin))[:MOST_KEYFRAMES]]
+    return replace(track, rows=pick(track.rows, np.isin(track.rows["frame"], [origin, *keys])))
 
 
 def _origin(track: Track, frame: int) -> int:

@@ -115,6 +115,7 @@ def _ask_plot(workspace: Workspace, current: Callable[[], Figure | None], kind: 
 def _ask_table(workspace: Workspace, parent: QWidget) -> None:
     path = _choose(workspace, parent.parentWidget() or parent, "patches.csv")
     if path and workspace.project:
+        workspace.tell(f"Saving {path.name}…")
         workspace.background.run(
             partial(export_patch_figures, workspace.project.contents, path, overwrite=True),
             lambda count: workspace.tell(f"Saved {path.name}: {count:,} rows of patch figures."),

@@ -58,7 +58,7 @@ def _paint_legend(painter: QPainter, curves: Curves, area: QRectF, palette: QPal
         entries.append(("- -", ink, f"η = {thresholds[0]:g}" if len(thresholds) == 1 else "η"))
     entries += [("◆", ink, "your box"), ("|", muted, "update")]
     if (curves.update == Update.GLOBAL).any():
-        entries.append(("┃", QColor(DOUBT_COLOUR), "global update"))
+        entries.append(("|", QColor(DOUBT_COLOUR), "global update"))
     for sign, colour, name in reversed(entries):
         for text, shade in ((name, muted), (f"    {sign} ", colour)):
             painter.setPen(shade)
@@ -72,7 +72,7 @@ def _paint_marks(painter: QPainter, curves: Curves, area: QRectF, palette: QPale
     keyframes = curves.keyframes[apart]
     for places, top, colour in (
         (curves.x[curves.update == Update.ROUTINE], bottom - 4, faded(ink, 90)),
-        (curves.x[curves.update == Update.GLOBAL], bottom - 8, QColor(DOUBT_COLOUR)),
+        (curves.x[curves.update == Update.GLOBAL], area.top(), faded(DOUBT_COLOUR, 150)),
         (keyframes, area.top(), faded(ink, 50)),
     ):
         x, y = np.repeat(places.round() + area.left(), 2), np.tile([top, bottom], len(places))

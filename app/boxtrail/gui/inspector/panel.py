@@ -21,8 +21,11 @@ from boxtrail.gui.inspector.throttle import Throttle
 from boxtrail.gui.inspector.trials import Trials
 from boxtrail.gui.theme import plain_label, unfocused
 from boxtrail.gui.workspace import Workspace
+from boxtrail.project.document import Cause, Event
 
-REFRESH_SECONDS = 0.12
+REFRESH_SECONDS = 0.08
+RUN_REFRESH_SECONDS = 0.2
+"""While tracking, which needs the processor more."""
 _SEARCH_TITLES = {"mrcnn": "Graph", "mdt": "Particles"}
 
 
@@ -45,8 +48,9 @@ class Inspector(QWidget):
         self._lay_out()
 
         self._throttle = Throttle(self, REFRESH_SECONDS, self._refresh)
-        for signal in (workspace.shown, workspace.selection_changed, workspace.edited):
+        for signal in (workspace.shown, workspace.selection_changed):
             signal.connect(self._throttle.request)
+        workspace.edited.connect(self._follow_edit)
         workspace.view_changed.connect(self._follow_preferences)
         workspace.pointer_moved.connect(self.search.point_near)
         self.trials.changed.connect(self._throttle.request)
@@ -111,6 +115,9 @@ class Inspector(QWidget):
             self.settings.show_tracker(
                 (workspace.track or workspace.preferences).tracker, subject.run
             )
+
+    def _follow_edit(self, event: Event) -> None:
+        self._throttle.rest(RUN_REFRESH_SECONDS if event.cause is Cause.RUN else 0)
 
     def _follow_preferences(self) -> None:
         if self._workspace.track is None:

@@ -13,7 +13,7 @@ class Throttle(QObject):
     def __init__(self, widget: QWidget, seconds: float, refresh: Callable[[], None]) -> None:
         super().__init__(widget)
         self._widget, self._seconds, self._refresh = widget, seconds, refresh
-        self._due = 0.0
+        self._refreshed = self._due = 0.0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.now)
         widget.installEventFilter(self)
@@ -22,10 +22,17 @@ class Throttle(QObject):
         if self._widget.isVisible() and not self._timer.isActive():
             self._timer.start(max(round((self._due - time.monotonic()) * 1000), 0))
 
+    def rest(self, seconds: float) -> None:
+        """This once, wait so long after the last refresh."""
+        self._due = max(self._due, self._refreshed + seconds)
+        self._timer.stop()
+        self.request()
+
     def now(self) -> None:
         self._timer.stop()
         if self._widget.isVisible():
-            self._due = time.monotonic() + self._seconds
+            self._refreshed = time.monotonic()
+            self._due = self._refreshed + self._seconds
             self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
