@@ -16,7 +16,7 @@ import numpy as np
 from boxtrail.errors import BoxtrailError
 from boxtrail.footage import Footage
 from boxtrail.project.changes import Change, Contents, Run
-from boxtrail.project.rows import FIGURES, ROW, Rows, Source, has_box
+from boxtrail.project.rows import FIGURES, ROW, Source, has_box
 from boxtrail.project.track import Annotations, Attribute, AttributeSpan, Track, Vocabulary
 from boxtrail.storage import Unwritable, located, staged
 
@@ -171,8 +171,9 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     except _FAULTS as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
             raise BoxtrailError(f"{path} cannot be read: {error}.") from error
+        cause = " ".join(str(error).split())[:80]
         raise BoxtrailError(
-            f"{path} is damaged or is not a boxtrail project ({error!s:.80}); it was left as it is."
+            f"{path} is damaged or is not a boxtrail project ({cause}); it was left as it is."
         ) from error
 
 
@@ -210,6 +211,8 @@ def _read_footage(connection: sqlite3.Connection, path: Path) -> Footage:
     text, times = connection.execute("SELECT * FROM video").fetchone()
     details = json.loads(text)
     places = [located(path.resolve().parent / place) for place in details.pop("paths")]
+    if not (len(times) and min(details["width"], details["height"], details["rate"]) > 0):
+        raise ValueError("its video has no size")
     return Footage(
         path=next((place for place in places if place.exists()), places[0]),
         times=np.frombuffer(times, "<f8"),
@@ -235,8 +238,7 @@ def _read_contents(connection: sqlite3.Connection, footage: Footage) -> Contents
         details = json.loads(text)
         details["attribute_spans"] = tuple(AttributeSpan(*s) for s in details["attribute_spans"])
         rows = np.fromiter(connection.execute(_SELECT_ROWS, (id,)), _COLUMNS).view(ROW)
-        _check(rows, id, footage.length)
-        tracks.append(Track(id, rows=rows, **details))
+        tracks.append(_checked(Track(id, rows=rows, **details), footage.length))
     (count,) = connection.execute("SELECT count(*) FROM frames").fetchone()
     if count != sum(len(track.rows) for track in tracks) or any(t.id >= next_id for t in tracks):
         raise ValueError("its objects and frames do not match")
@@ -247,8 +249,15 @@ def _read_contents(connection: sqlite3.Connection, footage: Footage) -> Contents
     return Contents(Annotations(footage, tuple(tracks), vocabulary), next_id, runs)
 
 
-def _check(rows: Rows, id: int, length: int) -> None:
-    frames = np.r_[-1, rows["frame"], length]
-    sound = (np.diff(frames) > 0).all() and (rows["source"] <= max(Source)).all()
-    if not (sound and np.isfinite(rows["box"][has_box(rows)]).all()):
-        raise ValueError(f"object {id} has impossible frames")
+def _checked(track: Track, length: int) -> Track:
+    rows = track.rows
+    frames, boxes = np.r_[-1, rows["frame"], length], rows["box"][has_box(rows)]
+    if not (
+        (np.diff(frames) > 0).all()
+        and (rows["source"] <= max(Source)).all()
+        and np.isfinite(boxes).all()
+        and (boxes[:, 2:] >= 0).all()
+        and all(isinstance(text, str) for text in (track.label, *track.attributes.values()))
+    ):
+        raise ValueError(f"object {track.id} has impossible values")
+    return track
