@@ -8,13 +8,17 @@ from boxtrail.project.track import Track
 from support.scripted import truth
 
 
+def doubts_of(tracks, size=(320, 240)):
+    return find_doubts(tracks, size)
+
+
 def tracked(down=0):
     boxes = [truth(frame).moved(0, down) for frame in range(100)]
-    return make_rows(range(100), boxes, source=Source.TRACKED, confidence=0.95)
+    return make_rows(range(100), boxes, source=Source.TRACKED, confidence=0.95, run=1)
 
 
 def test_a_confident_steady_track_raises_no_doubt():
-    assert find_doubts([Track(1, rows=tracked()), Track(2, rows=tracked(down=30))]) == []
+    assert doubts_of([Track(1, rows=tracked()), Track(2, rows=tracked(down=30))]) == []
 
 
 @pytest.mark.parametrize(
@@ -28,19 +32,19 @@ def test_a_confident_steady_track_raises_no_doubt():
 def test_a_doubt_names_its_span_its_reason_and_its_middle(column, value, reason):
     rows = tracked()
     rows[column][40:51] = value
-    (doubt,) = find_doubts([Track(1, rows=rows)])
+    (doubt,) = doubts_of([Track(1, rows=rows)])
     assert (doubt.first, doubt.frame, doubt.last, doubt.reason) == (40, 45, 50, reason)
 
 
 def test_a_jump_is_doubted():
     rows = tracked()
     rows["box"][60:, 1] += 50
-    (doubt,) = find_doubts([Track(1, rows=rows)])
+    (doubt,) = doubts_of([Track(1, rows=rows)])
     assert (doubt.first, doubt.reason) == (60, "jump")
 
 
 def test_two_objects_on_one_box_are_both_doubted():
-    doubts = find_doubts([Track(1, rows=tracked()), Track(2, rows=tracked(down=2)[70:])])
+    doubts = doubts_of([Track(1, rows=tracked()), Track(2, rows=tracked(down=2)[70:])])
     assert {(d.track, d.first, d.reason) for d in doubts} == {
         (id, 70, "shares a box") for id in (1, 2)
     }
@@ -50,7 +54,14 @@ def test_the_worst_comes_first_and_accepting_settles_it():
     rows = tracked()
     rows["confidence"][10:13], rows["confidence"][50:70] = 0.4, 0.1
     track = Track(1, rows=rows)
-    assert [doubt.first for doubt in find_doubts([track])] == [50, 10]
+    assert [doubt.first for doubt in doubts_of([track])] == [50, 10]
     accepted = frame_edits.set_accepted(track, 50, 69, True)
-    assert [doubt.first for doubt in find_doubts([accepted])] == [10]
+    assert [doubt.first for doubt in doubts_of([accepted])] == [10]
     assert reviewed_share([accepted]) == 0.2
+
+
+def test_reaching_the_edge_is_doubted_unless_the_user_drew_it_there():
+    track = Track(1, rows=tracked())
+    (doubt,) = doubts_of([track], (210, 240))
+    assert (doubt.first, doubt.last, doubt.reason) == (80, 99, "may have left")
+    assert doubts_of([frame_edits.set_box(track, 90, truth(90))], (210, 240)) == []

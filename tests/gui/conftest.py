@@ -1,9 +1,12 @@
 import gc
+import threading
 
 import pytest
 
+from boxtrail.gui import worker
 from boxtrail.gui.window import MainWindow
-from support.clips import write_clip
+from support.clips import read_stamp, write_clip
+from support.scripted import Scripted, truth
 from support.user import User
 
 
@@ -42,3 +45,30 @@ def user(new_user, clip):
     user = new_user()
     user.open(clip)
     return user
+
+
+class Script:
+    """What the window's trackers do, in place of real ones."""
+
+    def __init__(self):
+        self.path = lambda frame, origin: truth(frame)
+        self.trackers = []
+        self.stop_at, self.go_on = None, threading.Event()
+        """They wait on that frame until this is set."""
+
+    def create(self, name, **settings):
+        self.trackers.append(Scripted(self._box, read_stamp))
+        return self.trackers[-1]
+
+    def _box(self, frame, origin):
+        if frame == self.stop_at:
+            self.go_on.wait(60)
+        return self.path(frame, origin)
+
+
+@pytest.fixture
+def script(monkeypatch, new_user):
+    script = Script()
+    monkeypatch.setattr(worker, "create_tracker", script.create)
+    yield script
+    script.go_on.set()

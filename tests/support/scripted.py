@@ -32,7 +32,8 @@ def project_of(*tracks, length=100):
 class Scripted(Tracker):
     """`script(frame, origin)` gives the box, or None when lost; `origin` is where it was put."""
 
-    def __init__(self, script):
+    def __init__(self, script, frame_in=int):
+        self._frame_in = frame_in
         self.script, self.known, self.stepped, self.origin = script, {}, [], None
 
     def start(self, picture, box, *, frame=0, examples=()):
@@ -41,13 +42,15 @@ class Scripted(Tracker):
         self.correct(picture, box, frame=frame)
 
     def step(self, picture, *, frame=None, neighbours=()):
-        assert picture == frame
+        assert self._frame_in(picture) == frame
         self.stepped.append(frame)
         self.neighbours = neighbours
         box = self.script(frame, self.origin)
         status = Status.TRACKED if box else Status.LOST
         confidence = 0.9 if box == truth(frame) else 0.3
-        return Step(box or truth(0), confidence, status, Candidates(np.ones((0, 4)), []), ())
+        return Step(
+            box or truth(0), confidence, status, Candidates(np.ones((0, 4)), np.ones(0)), ()
+        )
 
     def correct(self, picture, box, *, frame=None):
         self.known[frame], self.origin = box, frame

@@ -9,10 +9,11 @@ from boxtrail.geometry import centres, overlap
 from boxtrail.project.rows import Rows, has_box, is_lost, is_protected
 from boxtrail.project.track import Track
 
-REASONS = ("lost", "low confidence", "directions disagree", "jump", "shares a box")
+REASONS = ("lost", "low confidence", "directions disagree", "jump", "shares a box", "may have left")
 DOUBTFUL = 0.5
 """Each reason is scored from 0 to 1, with this where it starts to count."""
 LOST_SCORE = 0.6
+EDGE_SCORE = 0.55
 SHARED_OVERLAP = 0.7
 BRIDGED_FRAMES = 10
 """Doubts this close together are one."""
@@ -30,10 +31,10 @@ class Doubt(NamedTuple):
     reason: str
 
 
-def find_doubts(tracks: Sequence[Track]) -> list[Doubt]:
+def find_doubts(tracks: Sequence[Track], size: tuple[int, int]) -> list[Doubt]:
     doubts = []
     for track, shared in zip(tracks, _shared_overlaps(tracks), strict=True):
-        doubts += _spans(track, _scores(track.rows, shared))
+        doubts += _spans(track, _scores(track.rows, shared, size))
     return sorted(doubts, key=lambda doubt: -doubt.severity)
 
 
@@ -43,7 +44,7 @@ def reviewed_share(tracks: Sequence[Track]) -> float:
     return sum(int(is_protected(track.rows).sum()) for track in tracks) / total if total else 0.0
 
 
-def _scores(rows: Rows, shared: np.ndarray) -> np.ndarray:
+def _scores(rows: Rows, shared: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """len(rows) x len(REASONS)."""
     lost = is_lost(rows)
     scores = np.column_stack(
@@ -53,6 +54,7 @@ def _scores(rows: Rows, shared: np.ndarray) -> np.ndarray:
             rows["disagreement"],
             _jumps(rows),
             shared * (shared > SHARED_OVERLAP),
+            EDGE_SCORE * _at_a_new_edge(rows, size),
         ]
     )
     return np.nan_to_num(scores) * ~is_protected(rows)[:, None]
@@ -73,6 +75,21 @@ def _jumps(rows: Rows) -> np.ndarray:
         jumps[:-1] = np.maximum(jumps[:-1], jumps[1:] * is_protected(rows)[1:])
         jumps[1:] *= ~(is_protected(rows)[:-1] & (jumps[:-1] > DOUBTFUL))
     return jumps
+
+
+def _at_a_new_edge(rows: Rows, size: tuple[int, int]) -> np.ndarray:
+    """A tracked box over a side of the picture that the user's boxes beside it keep clear of.
+
+    A tracker can stay there, sure of itself, after its object has gone.
+    """
+    corner = rows["box"][:, :2]
+    over = np.hstack([corner < 1, corner + rows["box"][:, 2:] > np.subtract(size, 1)])
+    trusted = np.flatnonzero(is_protected(rows) & has_box(rows))
+    if len(trusted):
+        after = np.searchsorted(trusted, np.arange(len(rows)))
+        before, later = (over[trusted.take(at, mode="clip")] for at in (after - 1, after))
+        over &= ~(before | later)
+    return over.any(axis=1) & (rows["run"] != 0)
 
 
 def _shared_overlaps(tracks: Sequence[Track]) -> list[np.ndarray]:

@@ -34,10 +34,15 @@ class MainBar(QToolBar):
         for name, title in TITLES.items():
             self.tracker.addItem(title, name)
         self.tracker.activated.connect(lambda: editing.choose_tracker(self.tracker.currentData()))
-        overlays = unfocused(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup))
-        overlays.setText("Overlays  ")
-        overlays.setMenu(QMenu(overlays))
-        overlays.menu().addActions([actions[overlay] for overlay in Overlay])
+        overlays, menu = (
+            unfocused(QToolButton(autoRaise=True), "What the tracker weighed"),
+            QMenu(self),
+        )
+        overlays.setText("Overlays ▾")
+        menu.addActions([actions[overlay] for overlay in Overlay])
+        overlays.clicked.connect(
+            lambda: menu.popup(overlays.mapToGlobal(overlays.rect().bottomLeft()))
+        )
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         for item in (

@@ -1,5 +1,7 @@
 """The picture with its boxes: zoom, pan, and the mouse's way to the tools."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -183,7 +185,7 @@ class Canvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         tool, panned, self._panning = self._workspace.tool, self._panning is not None, None
         if tool and not panned and event.button() == Qt.MouseButton.LeftButton:
-            tool.release(self._in_picture(event.position()))
+            self._workspace.attempt(partial(tool.release, self._in_picture(event.position())))
         self._show_tool()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QVBoxL
 
 from boxtrail.assist.doubts import Doubt
 from boxtrail.gui.review import Review
-from boxtrail.gui.theme import plain_label, unfocused
+from boxtrail.gui.theme import plain_label, swatch, unfocused
 from boxtrail.gui.workspace import Workspace
 
 MOST_LISTED = 100
@@ -19,6 +19,7 @@ class DoubtsPanel(QWidget):
         self.heading = plain_label()
         self.list = unfocused(QListWidget())
         self.list.setUniformItemSizes(True)
+        self.list.setSpacing(2)
         self.list.setFrameShape(QListWidget.Shape.NoFrame)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemPressed.connect(self._visit)
@@ -47,7 +48,9 @@ class DoubtsPanel(QWidget):
         self.list.clear()
         for doubt in self._listed:
             frames = f"{doubt.first}–{doubt.last}" if doubt.last > doubt.first else f"{doubt.first}"
-            self.list.addItem(f"{tracks[doubt.track].name}, {frames}\n    {doubt.reason}")
+            track = tracks[doubt.track]
+            text = f"{track.name}, {frames}\n{doubt.reason}"
+            self.list.addItem(QListWidgetItem(swatch(track.shown_colour), text))
         self.list.verticalScrollBar().setValue(scrolled)
         if current in self._listed:
             self.list.setCurrentRow(self._listed.index(current))

@@ -10,7 +10,7 @@ from boxtrail.drawing.marks import pen
 from boxtrail.gui.lanes import Mark
 from boxtrail.gui.theme import DOUBT_COLOUR
 
-LANE_HEIGHT = 22
+LANE_HEIGHT = 20
 _DIAMOND = 5
 
 

@@ -2,12 +2,19 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QHeaderView, QTreeView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QFontMetrics, QIcon
+from PySide6.QtWidgets import QApplication, QHeaderView, QTreeView
 
 from boxtrail.gui.editing import Editing
-from boxtrail.gui.theme import icon
+from boxtrail.gui.theme import icon, swatch
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.document import Cause, Event
 
@@ -47,12 +54,14 @@ class _Objects(QAbstractTableModel):
             return None
         if role == Qt.ItemDataRole.DisplayRole and not switch:
             return track.name
+        if role == Qt.ItemDataRole.SizeHintRole:
+            return QSize(0, QFontMetrics(QApplication.font()).height() + 8)
         if role == Qt.ItemDataRole.ToolTipRole and switch:
             return switch[1]
         if role != Qt.ItemDataRole.DecorationRole:
             return None
         if not switch:
-            return QColor(track.shown_colour)
+            return swatch(track.shown_colour)
         on = getattr(track, switch[0])
         name = switch[2 + on]
         if name not in self.icons:

@@ -34,10 +34,12 @@ class Review(QObject):
 
     def refresh(self) -> None:
         self._timer.stop()
-        tracks = list(self._workspace.tracks.values())
-        self._finder.run(
-            lambda: (find_doubts(tracks), reviewed_share(tracks)), lambda found: self._show(*found)
-        )
+        if project := self._workspace.project:
+            tracks, size = project.annotations.tracks, project.footage.size
+            self._finder.run(
+                lambda: (find_doubts(tracks, size), reviewed_share(tracks)),
+                lambda found: self._show(*found),
+            )
 
     def go_to_next(self, direction: int) -> None:
         """The next less severe doubt, or the worst if the last one has been dealt with."""

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import qtawesome
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 ROOMY_WINDOW = QSize(1366, 800)
@@ -53,9 +53,13 @@ def icon(name: str, muted: bool = False) -> QIcon:
 
 
 def swatch(colour: str) -> QIcon:
-    square = QPixmap(16, 16)
-    square.fill(QColor(colour))
-    return QIcon(square)
+    square = QPixmap(32, 32)
+    square.fill(Qt.GlobalColor.transparent)
+    with QPainter(square) as painter:
+        painter.fillRect(4, 4, 24, 24, QColor(colour))
+    swatch = QIcon(square)
+    swatch.addPixmap(square, QIcon.Mode.Selected)  # or a selected row would tint it
+    return swatch
 
 
 def literal(text: str) -> str:

@@ -113,7 +113,7 @@ class Timeline(QWidget):
         palette = self.palette()
         if track.id == self._workspace.selected:
             painter.fillRect(0, top, self.width(), LANE_HEIGHT, palette.alternateBase())
-        painter.fillRect(10, top + 6, 10, 10, QColor(track.shown_colour))
+        painter.fillRect(10, top + (LANE_HEIGHT - 10) // 2, 10, 10, QColor(track.shown_colour))
         painter.setPen((palette.placeholderText() if track.hidden else palette.text()).color())
         name = painter.fontMetrics().elidedText(
             track.name, Qt.TextElideMode.ElideMiddle, GUTTER - 36
