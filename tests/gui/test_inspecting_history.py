@@ -80,7 +80,7 @@ def test_plots_save_as_png_and_svg_and_the_figures_as_csv(user, tmp_path, monkey
         ("Patches", "Eq. 13"),
         ("Graph", "deduced label"),
         ("Memory", "Positives"),
-        (None, "top left"),
+        (None, "10"),
     ):
         menu, name = (inspector.menu, f"{tab.lower()}-5") if tab else (history.menu, "history")
         if tab:

@@ -23,6 +23,8 @@ MOST_KEYFRAMES = 6
 COVERED_STEPS = 4
 """Weights follow confidence with a lag, so a covered picture is shown this many times."""
 COVER_COLOUR = (96, 96, 96)
+CACHE_BYTES = 64 << 20
+"""Enough for the video reader of a tracker that runs aside."""
 
 
 @dataclass

@@ -20,8 +20,6 @@ from boxtrail.teaching.films import Film
 from boxtrail.teaching.lesson import Take
 from boxtrail.trackers import create_tracker
 
-_READER_BYTES = 48 << 20
-
 
 class Moment(NamedTuple):
     frame: int
@@ -43,14 +41,11 @@ class Material(ABC):
 
     @abstractmethod
     def moments(self, take: Take, video: Video, cancelled: threading.Event) -> Iterator[Moment]:
-        """Slow. `video` is a `reader` that belongs to the calling thread."""
+        """Slow. `video` is a reader of the calling thread's own."""
 
     def origin(self, take: Take) -> str:
         """Words to put after a frame's number, to say where its step came from."""
         return ""
-
-    def reader(self) -> Video:
-        return self.video.fork(cache_bytes=_READER_BYTES)
 
     def true_box(self, frame: int) -> Box | None:
         box = self.truth[frame - self.frames.start]

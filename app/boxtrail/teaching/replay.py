@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boxtrail.assist.sandbox import CACHE_BYTES
 from boxtrail.geometry import overlap
-from boxtrail.media import Video
 from boxtrail.project.rows import MOST_PATCHES
 from boxtrail.results import Status, Step
 from boxtrail.teaching.lesson import Take
@@ -36,10 +36,9 @@ class Replay:
         self.cancelled = threading.Event()
         self.finished = False
 
-    def run(self, reader: Video) -> None:
-        """Closes `reader`, which is one of the material's."""
+    def run(self) -> None:
         try:
-            with reader:
+            with self.material.video.fork(cache_bytes=CACHE_BYTES) as reader:
                 for moment in self.material.moments(self.take, reader, self.cancelled):
                     self._keep(moment)
         finally:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from boxtrail.project.changes import Run
 from boxtrail.project.rows import MOST_PATCHES, Rows, between, is_keyframe
 
 
-def threshold_of(run: Run | None) -> float | None:
-    """The confidence below which this run froze a patch, if its tracker has a fixed one."""
-    return run.settings.get("freeze_below") if run else None
+def threshold_of(settings: Mapping[str, Any]) -> float | None:
+    """The confidence below which a patch freezes, if this tracker has a fixed one."""
+    return settings.get("freeze_below")
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,14 @@ def curves_of(rows: Rows, runs: Mapping[int, Run], left: float, right: float, wi
     present = np.arange(MOST_PATCHES) < reduced(np.minimum, counts)[:, None]
     sizes = np.diff(starts, append=len(seen))[:, None]
     ids, which = np.unique(np.abs(rows["run"][firsts]), return_inverse=True)
+    thresholds = [threshold_of(runs[id].settings) if id in runs else None for id in ids.tolist()]
     return Curves(
         x[firsts],
         np.r_[frames[firsts[1:]] - frames[lasts[:-1]] == 1, False],
         np.where(present, reduced(np.minimum, figures["patch_confidence"]), np.nan),
         np.where(present, reduced(np.add, figures["patch_weight"]) / sizes, np.nan),
         reduced(np.fmin, figures["global_confidence"]),
-        np.array([threshold_of(runs.get(id)) for id in ids.tolist()], float)[which],
+        np.array(thresholds, float)[which],
         reduced(np.maximum, figures["update"]),
         keyframes,
     )

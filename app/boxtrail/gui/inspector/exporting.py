@@ -28,7 +28,7 @@ class Figure:
     title: str
     widget: QWidget
     paint: Callable[[QPainter], None] | None = None
-    """By default, the widget as it shows."""
+    """By default, the widget as it shows. There is room for one line of text below it."""
 
 
 def add_export_actions(
@@ -49,7 +49,7 @@ def add_export_actions(
 
 
 def _rendered(figure: Figure, kind: str) -> QImage | bytes:
-    size = figure.widget.size() + QSize(2 * _MARGIN, 2 * _MARGIN + 2 * line_height(figure.widget))
+    size = figure.widget.size() + QSize(2 * _MARGIN, _MARGIN + 3 * line_height(figure.widget))
     if kind == "png":
         image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(PNG_SCALE)

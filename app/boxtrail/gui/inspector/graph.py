@@ -6,27 +6,28 @@ from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QVBoxLayout
 
 from boxtrail.drawing.marks import BACKGROUND_COLOUR, TARGET_COLOUR, UNREACHED_COLOUR
-from boxtrail.gui.inspector.look import Caption, faded
+from boxtrail.gui.inspector.look import NEUTRAL_COLOUR, Caption, faded
 from boxtrail.gui.inspector.plots import UNIT_TICKS, CandidateView, Plot
 from boxtrail.results import GraphTrace, Step
 
 _SHADES = 7
-_EDGE_COLOUR = "#8b929c"
 
 
 class GraphView(CandidateView):
-    def __init__(self) -> None:
-        super().__init__("■ labelled sample   ● candidate: point at one")
+    def __init__(self, alone: bool = False) -> None:
+        """`alone` leaves out the plot of label against score."""
+        super().__init__("■ labelled sample   ● candidate")
         blend = pg.ColorMap(None, [BACKGROUND_COLOUR, "#b9a0c8", TARGET_COLOUR])
         shades = blend.map(np.linspace(0, 1, _SHADES), mode="qcolor")
         self._brushes = np.array([*map(QBrush, shades), QBrush(QColor(UNREACHED_COLOUR))])
         self._edges = np.zeros((0, 2), int)
         self.graph, self.agreement = Plot(), Plot()
-        self._lines = pg.PlotCurveItem(pen=pg.mkPen(faded(_EDGE_COLOUR, 48)))
+        self._lines = pg.PlotCurveItem(pen=pg.mkPen(faded(NEUTRAL_COLOUR, 48)))
         self._lit_lines = pg.PlotCurveItem(antialias=True)
         self.graph.addItem(self._lines)
         self._candidates = self.graph.add_dots(0.3)
-        self._labelled = self.graph.add_dots(0.36, symbol="s", pen=faded("black", 170))
+        self._labelled = self.graph.add_dots(0.34, symbol="s")
+        self.graph.outline(self._labelled, 1)
         self.graph.addItem(self._lit_lines)
         self._pairs = self.agreement.add_dots(0.3)
         self.agreement.add_axis("bottom", "deduced label", UNIT_TICKS)
@@ -46,6 +47,7 @@ class GraphView(CandidateView):
             (self.agreement, 3),
         ):
             layout.addWidget(widget, stretch)
+        self.agreement.setHidden(alone)
 
     def show_step(self, step: Step) -> None:
         trace, labels = step.trace, step.candidates.deduced_labels

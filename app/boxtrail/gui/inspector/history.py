@@ -1,6 +1,8 @@
 """Confidence and weight of the selected object's patches over time, on the timeline's axis."""
 
-import numpy as np
+import math
+
+import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -16,7 +18,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from boxtrail.gui.inspector.curves import Curves, curves_of
 from boxtrail.gui.inspector.exporting import Figure, add_export_actions
 from boxtrail.gui.inspector.history_painting import paint_history
-from boxtrail.gui.inspector.look import CENTRE, small_font
+from boxtrail.gui.inspector.look import CENTRE, LEFT, small_font
 from boxtrail.gui.inspector.throttle import Throttle
 from boxtrail.gui.timeline import GUTTER, RIGHT_MARGIN, Timeline
 from boxtrail.gui.workspace import Workspace
@@ -115,8 +117,21 @@ class PatchHistory(QWidget):
         track, (left, right) = self._workspace.track, self._workspace.timeline
         if track is None or self.curves is None or not len(self.curves.x):
             return None
-        title = f"{track.name}, frames {int(left)} to {int(np.ceil(right)) - 1}"
-        return Figure("history", title, self, self._paint_plot)
+        title = f"{track.name}, frames {int(left)} to {math.ceil(right) - 1}"
+        return Figure("history", title, self, self._paint_figure)
+
+    def _paint_figure(self, painter: QPainter) -> None:
+        """With frame numbers, which on screen the timeline gives."""
+        painter.save()
+        self._paint_plot(painter)
+        painter.restore()
+        painter.setPen(self.palette().placeholderText().color())
+        line, (left, right) = painter.fontMetrics().height(), self._workspace.timeline
+        painter.drawText(QRectF(10, self.height(), GUTTER, line), LEFT, "frame")
+        spacing = max(int(pg.AxisItem("bottom").tickSpacing(left, right, self._width)[0][0]), 1)
+        for frame in range(math.ceil(left / spacing) * spacing, math.ceil(right), spacing):
+            area = QRectF(self.x_of(frame) - 50, self.height(), 100, line)
+            painter.drawText(area, CENTRE, str(frame))
 
     def _redraw(self) -> None:
         self._drawn = None

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from boxtrail.gui.theme import unfocused
 
 PATCH_COLOURS = ("#e69f00", "#3fa0e0", "#009e73", "#cc79a7", "#8f7ff0")
 """In the order of `PATCH_NAMES`."""
+NEUTRAL_COLOUR = "#8b929c"
+"""Shows on light and on dark."""
 PAGE_MARGINS = 8, 6, 8, 6
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -45,11 +47,12 @@ def tool_button(text: str, tip: str) -> QToolButton:
     return button
 
 
-def scroll_area() -> QScrollArea:
+def scroll_area(content: QWidget | None = None) -> QScrollArea:
     area = unfocused(QScrollArea(widgetResizable=True))
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-    area.setBackgroundRole(QPalette.ColorRole.Base)
+    if content:
+        area.setWidget(content)
     return area
 
 

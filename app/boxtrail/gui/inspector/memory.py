@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, Qt, Signal
+from PySide6.QtCore import SIGNAL, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,8 +21,10 @@ class MemoryView(QWidget):
     chosen = Signal(int)
     """The frame of a sample that was clicked."""
 
-    def __init__(self) -> None:
+    def __init__(self, lines: float = 2.6) -> None:
+        """A sample is about as tall as so many lines of text."""
         super().__init__()
+        self._lines = lines
         self._groups: list[list[Thumbnail]] = [[], []]
         self.setMouseTracking(True)
 
@@ -46,7 +48,7 @@ class MemoryView(QWidget):
 
     @property
     def _across(self) -> int:
-        return max(round(self.width() / line_height(self) / 2.3), 2)
+        return max(round(self.width() / line_height(self) / self._lines), 2)
 
     @property
     def _columns(self) -> list[tuple[int, int]]:
@@ -89,7 +91,7 @@ class MemoryView(QWidget):
         self._fit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        item = self._under(event)
+        item = self._under(event) if self.receivers(SIGNAL("chosen(int)")) else None
         self.setCursor(Qt.CursorShape.PointingHandCursor if item else Qt.CursorShape.ArrowCursor)
         self.setToolTip(f"Go to frame {item.frame}" if item else "")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from boxtrail.gui.inspector.bars import PatchBars
@@ -42,6 +43,8 @@ class Page(QWidget):
         self._stack.addWidget(self._absence)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(*PAGE_MARGINS)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
         self._layout.addWidget(self._stack, 1)
 
     @property
@@ -70,7 +73,8 @@ class PatchesPage(Page):
 
     def show_subject(self, subject: Subject) -> None:
         super().show_subject(subject)
-        self.bars.show_figures(subject.figures, threshold_of(subject.run), subject.uncovered)
+        threshold = threshold_of(subject.run.settings) if subject.run else None
+        self.bars.show_figures(subject.figures, threshold, subject.uncovered)
         self.bars.setVisible(bool(self.bars.terms))
 
     def _show(self, step: Step, subject: Subject) -> QWidget:
@@ -109,10 +113,10 @@ class MemoryPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.view = MemoryView()
-        self._scroll = scroll_area()
-        self._scroll.setWidget(self.view)
+        self._scroll = scroll_area(self.view)
+        self._scroll.setBackgroundRole(QPalette.ColorRole.Base)
         self._stack.addWidget(self._scroll)
-        self._legend = Caption("◆ from your boxes. Click one to go to its frame.")
+        self._legend = Caption("◆ from your boxes. A click goes to a sample's frame.")
         self._layout.addWidget(self._legend)
 
     @property

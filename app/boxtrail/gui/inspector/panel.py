@@ -70,8 +70,6 @@ class Inspector(QWidget):
         for title, page in (*pages.items(), ("Settings", self.settings)):
             self.tabs.addTab(title)
             self._pages.addWidget(page)
-        self._pages.setBackgroundRole(QPalette.ColorRole.Base)
-        self._pages.setAutoFillBackground(True)
         self.mark.setBackgroundRole(QPalette.ColorRole.Highlight)
         self.mark.setForegroundRole(QPalette.ColorRole.HighlightedText)
         self.mark.setAutoFillBackground(True)

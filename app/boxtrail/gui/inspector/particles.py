@@ -9,8 +9,16 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from boxtrail.drawing.marks import SCORE_COLOURS, image_of, score_bins
 from boxtrail.formats.patch_figures import PATCH_NAMES
 from boxtrail.geometry import centres
-from boxtrail.gui.inspector.look import LEFT, PATCH_COLOURS, Caption, line_height, small_font
-from boxtrail.gui.inspector.plots import CandidateView, Plot
+from boxtrail.gui.inspector.look import (
+    LEFT,
+    NEUTRAL_COLOUR,
+    PATCH_COLOURS,
+    Caption,
+    faded,
+    line_height,
+    small_font,
+)
+from boxtrail.gui.inspector.plots import CandidateView, Plot, ranking
 from boxtrail.gui.theme import DOUBT_COLOUR
 from boxtrail.results import FilterTrace, Step
 
@@ -28,10 +36,10 @@ class _Matrix(Plot):
 
 class ParticleView(CandidateView):
     def __init__(self) -> None:
-        super().__init__("+ the estimate   ● a particle: point at one")
+        super().__init__("+ the estimate   ● a particle")
         self._brushes = np.array([QBrush(QColor(colour)) for colour in SCORE_COLOURS])
         self.cloud, self.matrix, self.reconstructions = Plot(), _Matrix(), Reconstructions()
-        self._particles = self.cloud.add_dots(0.22)
+        self._particles = self.cloud.add_dots(0.22, pen=faded(NEUTRAL_COLOUR, 110))
         self._estimate = self.cloud.add_dots(0.7, symbol="+", brush=DOUBT_COLOUR)
         self.cloud.plotItem.setAspectLocked()
         self.heat = pg.ImageItem(axisOrder="row-major")
@@ -67,10 +75,8 @@ class ParticleView(CandidateView):
         brushes = self._brushes[score_bins(scores[best_last])]
         self._particles.setData(pos=points[best_last], brush=brushes)
         self._estimate.setData(pos=[step.box.centre])
-        order, (count, patches) = (
-            np.lexsort((-scores, -trace.particle_weights)),
-            trace.confidences.shape,
-        )
+        order = ranking(step)
+        count, patches = trace.confidences.shape
         self.heat.setImage(trace.confidences[order], levels=(0, 1))
         self.matrix.points = np.column_stack([np.full(count, patches / 2), np.argsort(order) + 0.5])
         self.matrix.plotItem.setRange(xRange=(0, patches), yRange=(0, count), padding=0)
@@ -79,14 +85,16 @@ class ParticleView(CandidateView):
     def _describe(self, step: Step, place: int) -> str:
         assert isinstance(step.trace, FilterTrace)
         row = " ".join(f"{value:.2f}" for value in step.trace.confidences[place])
-        return f"Weight {step.trace.particle_weights[place]:.1%}, patches {row}"
+        return f"Weight {step.trace.particle_weights[place]:.2g}, patches {row}"
 
 
 class Reconstructions(QWidget):
     """Each patch as its network sees it, over what its autoencoder makes of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, lines: float = 5.8) -> None:
+        """As tall as so many lines of text."""
         super().__init__()
+        self._lines = lines
         self._trace: FilterTrace | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setToolTip("Each patch, and its autoencoder's reconstruction")
@@ -96,7 +104,7 @@ class Reconstructions(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, round(line_height(self) * 5.8))
+        return QSize(0, round(line_height(self) * self._lines))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._trace is None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from boxtrail.geometry import Box, centres
 from boxtrail.gui.inspector.look import Caption, line_height, small_font
 from boxtrail.gui.theme import unfocused
-from boxtrail.results import Step
+from boxtrail.results import FilterTrace, Step
 
 _REACH = 14
 """Screen pixels from the pointer to a point that it picks."""
@@ -28,7 +28,9 @@ class Plot(pg.PlotWidget):
         self._titles: dict[str, str] = {}
         self._dots: list[tuple[pg.ScatterPlotItem, float]] = []
         self._look: object = None
+        self._rims: dict[pg.ScatterPlotItem, int] = {}
         self._ring = self.add_dots(0.75)
+        self.outline(self._ring, 2)
         self._ring.setZValue(10)
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
@@ -45,6 +47,10 @@ class Plot(pg.PlotWidget):
         self.plotItem.addItem(dots)
         self._dots.append((dots, size))
         return dots
+
+    def outline(self, dots: pg.ScatterPlotItem, width: int) -> None:
+        """Give these dots a rim in the colour of text, whatever the theme."""
+        self._rims[dots] = width
 
     def add_axis(self, side: str, title: str, ticks: Sequence[tuple[float, str]]) -> None:
         self._titles[side] = title
@@ -88,7 +94,8 @@ class Plot(pg.PlotWidget):
     def _restyle(self) -> None:
         palette, font, line = self.palette(), small_font(self), line_height(self)
         muted = palette.placeholderText().color()
-        self._ring.setPen(pg.mkPen(palette.text().color(), width=2))
+        for dots, width in self._rims.items():
+            dots.setPen(pg.mkPen(palette.text().color(), width=width))
         for dots, size in self._dots:
             dots.setSize(round(size * line))
         for side, title in self._titles.items():
@@ -103,6 +110,13 @@ class Plot(pg.PlotWidget):
             else:
                 axis.setHeight(line * (2 if title else 1.2))
         self.plotItem.layout.activate()
+
+
+def ranking(step: Step) -> np.ndarray:
+    """The candidates' places, the one that counts most first."""
+    scores = step.candidates.scores
+    weights = step.trace.particle_weights if isinstance(step.trace, FilterTrace) else scores
+    return np.lexsort((-scores, -weights))
 
 
 def nearest(points: np.ndarray, to: tuple[float, float], reach: float) -> int | None:

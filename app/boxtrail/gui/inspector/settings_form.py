@@ -38,14 +38,17 @@ class SettingsForm(QWidget):
     changed = Signal(str, object)
     """The user gave this setting this value."""
 
-    def __init__(self, kind: type[Settings], names: Iterable[str] | None = None) -> None:
-        """With only the named settings, if any are named."""
+    def __init__(self, defaults: Settings, names: Iterable[str] = (), eager: bool = True) -> None:
+        """With only the named settings, if any are named.
+
+        An `eager` form reports a number while it is being typed, not only once it is confirmed.
+        """
         super().__init__()
         self.editors: dict[str, Any] = {}
         self.resets: dict[str, QToolButton] = {}
-        self._defaults = asdict(kind())
+        self._defaults = asdict(defaults)
         self.notes: dict[str, QLabel] = {}
-        self._about = kind.about()
+        self._about, self._eager = defaults.about(), eager
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 6, 0)
         grid.setVerticalSpacing(1)
@@ -116,6 +119,7 @@ class SettingsForm(QWidget):
         else:
             editor = QSpinBox() if isinstance(default, int) else _NumberBox(decimals=_DECIMALS)
             editor.setRange(*about.limits or (-(10**9), 10**9))
+            editor.setKeyboardTracking(self._eager)
             if isinstance(default, float):
                 editor.setSingleStep(0.05 if default >= 0.05 or not default else default / 2)
             edited = editor.valueChanged

@@ -42,7 +42,7 @@ class SettingsPage(QWidget):
         """`run` tracked the frame on screen."""
         if tracker != self._tracker:
             self._tracker = tracker
-            self.form = SettingsForm(settings_class(tracker))
+            self.form = SettingsForm(settings_class(tracker)())
             self.form.changed.connect(self._change)
             self._scroll.setWidget(self.form)
             self._caption.say(f"{TITLES[tracker]}'s settings apply from the next run.")

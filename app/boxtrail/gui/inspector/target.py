@@ -19,7 +19,7 @@ class TargetView(QWidget):
         super().__init__()
         self.step: Step | None = None
         self._picture: Picture | None = None
-        self.setMinimumHeight(80)
+        self.setMinimumHeight(60)
 
     def show_step(self, step: Step, picture: Picture | None = None) -> None:
         self.step, self._picture = step, picture

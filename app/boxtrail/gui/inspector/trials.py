@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from boxtrail.assist.sandbox import Occlusion, Sandbox
+from boxtrail.assist.sandbox import CACHE_BYTES, Occlusion, Sandbox
 from boxtrail.footage import Picture
 from boxtrail.gui.background import Latest
 from boxtrail.gui.inspector.occluder import Occluder
@@ -17,8 +17,6 @@ from boxtrail.project.document import Cause, Event
 from boxtrail.results import Step
 
 Result = TypeVar("Result")
-
-CACHE_BYTES = 64 << 20
 
 
 class Trials(QObject):

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from boxtrail.drawing.marks import pen
 from boxtrail.formats.patch_figures import PATCH_NAMES
+from boxtrail.gui.inspector.curves import threshold_of
 from boxtrail.gui.inspector.look import (
     CENTRE,
     LEFT,
+    NEUTRAL_COLOUR,
     PATCH_COLOURS,
     RIGHT,
     faded,
@@ -20,7 +22,6 @@ from boxtrail.gui.inspector.look import (
     paint_diamond,
     small_font,
 )
-from boxtrail.gui.lessons.marks import TAKE_COLOURS
 from boxtrail.gui.lessons.player import Player
 
 _TICKS = (5, 10, 20, 50, 100)
@@ -47,12 +48,12 @@ class Chart(QWidget):
         if self.kind == "patches" and player.shown:
             replay = player.shown[0]
             curves = list(map(Curve, PATCH_NAMES, replay.curves.patches.T, PATCH_COLOURS))
-            if (limit := getattr(replay.take.settings, "freeze_below", None)) is not None:
+            if (limit := threshold_of(vars(replay.take.settings))) is not None:
                 level = np.full(len(player.material.frames), limit)
-                curves.append(Curve("η", level, "#8b929c", Qt.PenStyle.DashLine))
+                curves.append(Curve("η", level, NEUTRAL_COLOUR, Qt.PenStyle.DashLine))
             return [curve for curve in curves if np.isfinite(curve.values).any()]
         for replay in player.shown:
-            colour = TAKE_COLOURS[list(player.originals).index(replay.take.name)]
+            colour = player.colours[replay.take.name]
             values = getattr(replay.curves, self.kind)
             curves.append(Curve(replay.take.name + _mean(values) * replay.finished, values, colour))
             if replay.earlier:
@@ -65,7 +66,7 @@ class Chart(QWidget):
         return plot.left() + np.subtract(frame, frames[0]) * plot.width() / max(len(frames) - 1, 1)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 70 + 3 * line_height(self))
+        return QSize(0, 84 + 3 * line_height(self))
 
     @property
     def _plot(self) -> QRectF:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QTabBar,
 
 from boxtrail.errors import InputError
 from boxtrail.geometry import Box
+from boxtrail.gui.inspector.curves import threshold_of
 from boxtrail.gui.lessons.narration import Narration
 from boxtrail.gui.lessons.player import Player
 from boxtrail.gui.lessons.room import Prose, Room
@@ -53,7 +54,7 @@ class Classroom(Room):
         self._overlays: set[str] = set()
         self.player = Player(self._workspace, material, takes, self)
         self.display = Screen(self._workspace, self.player, editable=bool(pages))
-        self.narration, self.tuning = Narration(), Tuning()
+        self.narration, self.tuning = Narration(), Tuning(self.player.originals)
         self._lay_out()
         self._connect()
         if pages:
@@ -90,7 +91,7 @@ class Classroom(Room):
     def _lay_out(self) -> None:
         teacher = self._window.teacher
         self._leave = teacher.show_lessons if self._lesson else teacher.leave
-        self.leave = self._button("‹ Lessons" if self._lesson else "‹ Back", self._leave)
+        self.leave = self._button("‹ Lessons" if self._lesson else "‹ Annotations", self._leave)
         self.back = self._button("‹ Back", partial(self._turn, -1), "Page Up")
         self.forward = self._button("Next ›", partial(self._turn, 1), "Page Down")
         self._count = plain_label(muted=True)
@@ -126,6 +127,7 @@ class Classroom(Room):
         player, narration, keys = self.player, self.narration, self._window.commands.keys
         player.changed.connect(self._refresh)
         narration.rounds.slider.valueChanged.connect(self._refresh)
+        narration.route.turned.connect(self._turn)
         narration.setting_changed.connect(self._try_setting)
         narration.exhibit.pointed.connect(self.display.panes[0].point_at)
         self.display.panes[0].pointer_moved.connect(narration.exhibit.point_near)
@@ -190,7 +192,10 @@ class Classroom(Room):
         page, stage, place = self.page, self.stage, self._places[self._book]
         self._overlays = set(stage.overlays if stage else page.overlays)
         self.display.set_up(len(page.takes), page.zoom, stage is not None, page.chart)
-        self.narration.show_page(page, stage, self.player.originals[page.takes[0]])
+        take = self.player.originals[page.takes[0]]
+        self.narration.show_page(page, stage, take)
+        route = list(STAGES[take.tracker]) if self._book is Tab.WALK else []
+        self.narration.route.show_stages(route, page.stage)
         self._count.setText(f"{place + 1} of {len(self._pages)}")
         self.back.setEnabled(place > 0)
         self.forward.setText("Next ›" if place + 1 < len(self._pages) else "Finish")
@@ -257,13 +262,13 @@ class Classroom(Room):
             pane.show_step(replay, step, self._overlays)
         self.display.refresh()
         narration.figures.say(self._figures(stage, replays[0], steps[0]) if stage else "")
-        threshold = getattr(replays[0].take.settings, "freeze_below", None)
+        threshold = threshold_of(vars(replays[0].take.settings))
         narration.exhibit.show_step(view, steps[0], player.picture, threshold)
 
     def _figures(self, stage: Stage, replay: Replay, step: Step | None) -> str:
         frame = self.player.frame
         if step:
-            return f"Frame {frame}{self.player.material.origin(replay.take)}: {stage.figures(step)}"
+            return f"Frame {frame}{self.player.material.origin(replay.take)}. {stage.figures(step)}"
         if replay.ready(frame):
             return f"The tracker did not search frame {frame}. Step to another."
         return f"Tracking up to frame {frame}…"

@@ -9,7 +9,8 @@ from boxtrail.drawing.marks import SCORE_COLOURS, image_of, ink_on, score_bins
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
 from boxtrail.gui.inspector.look import CENTRE, LEFT, line_height, small_font
-from boxtrail.gui.lessons.marks import ranking, selection
+from boxtrail.gui.inspector.plots import ranking
+from boxtrail.gui.lessons.marks import selection
 from boxtrail.gui.theme import CANVAS_COLOUR
 from boxtrail.results import Step
 

@@ -9,17 +9,12 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 from boxtrail.drawing.marks import SCORE_COLOURS, SHADE, pen, rectangle, score_bins
 from boxtrail.drawing.overlays import paint_overlays
 from boxtrail.geometry import centres
-from boxtrail.results import FilterTrace, Overlay, Step
+from boxtrail.gui.inspector.plots import ranking
+from boxtrail.results import Overlay, Step
 
-TAKE_COLOURS = ("#e0309f", "#1f8fff", "#e69f00", "#00a884", "#9b7bff", "#d55e00")
 _OUTLINED = 10
-
-
-def ranking(step: Step) -> np.ndarray:
-    """The candidates' places, the one that counts most first."""
-    scores = step.candidates.scores
-    weights = step.trace.particle_weights if isinstance(step.trace, FilterTrace) else scores
-    return np.lexsort((-scores, -weights))
+_FEW = 500
+"""So few candidates have room for larger dots."""
 
 
 def selection(step: Step, count: int) -> np.ndarray:
@@ -28,30 +23,33 @@ def selection(step: Step, count: int) -> np.ndarray:
     return np.linspace(0, total - 1, min(count, total)).astype(int)
 
 
-def paint_step(painter: QPainter, step: Step, overlays: Collection[str], view: QTransform) -> None:
+def paint_candidates(
+    painter: QPainter, step: Step, overlays: Collection[str], view: QTransform, area: QRectF
+) -> None:
     boxes = step.candidates.boxes
+    bold = 1.6 if len(boxes) <= _FEW else 1
+    labelled = Overlay.LABELS in overlays and step.candidates.deduced_labels is not None
+    if labelled or "samples" in overlays:
+        painter.fillRect(area, QColor(0, 0, 0, 90))  # so that the dots stand out
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if "samples" in overlays:
         painter.setPen(pen("white", alpha=120))
         for box in boxes[selection(step, _OUTLINED)].tolist():
             painter.drawRect(rectangle(box, view))
-        points = [view.map(QPointF(*centre)) for centre in centres(boxes).tolist()]
-        for colour, size in ((SHADE, 4), (QColor("white"), 2)):
-            dot = pen(colour, size)
-            dot.setCapStyle(Qt.PenCapStyle.SquareCap)
-            painter.setPen(dot)
-            painter.drawPoints(points)
+        dot = pen("white", 2 * bold)
+        dot.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(dot)
+        painter.drawPoints([view.map(QPointF(*centre)) for centre in centres(boxes).tolist()])
     if "best" in overlays:
         best = ranking(step)[:_OUTLINED]
         for box, shade in zip(boxes[best], score_bins(step.candidates.scores[best]), strict=True):
             painter.setPen(pen(SCORE_COLOURS[shade], alpha=150))
             painter.drawRect(rectangle(box.tolist(), view))
-    paint_overlays(painter, step, shared_overlays(overlays), view)
-
-
-def shared_overlays(overlays: Collection[str]) -> list[Overlay]:
-    """Those that the annotation page has too."""
-    return [overlay for overlay in Overlay if overlay in overlays]
+    painter.save()
+    painter.scale(bold, bold)
+    dots = [one for one in (Overlay.CANDIDATES, Overlay.LABELS) if one in overlays]
+    paint_overlays(painter, step, dots, view * QTransform.fromScale(1 / bold, 1 / bold))
+    painter.restore()
 
 
 def paint_key(painter: QPainter, entries: Collection[tuple[str, QPen]], area: QRectF) -> None:

@@ -9,16 +9,16 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from boxtrail.drawing.marks import SHADE, image_of, paint_tag, pen, tag_rectangle
-from boxtrail.drawing.overlays import paint_legend
+from boxtrail.drawing.overlays import paint_legend, paint_overlays
 from boxtrail.drawing.scene import paint_box
 from boxtrail.geometry import Box
 from boxtrail.gui.canvas import ZOOM_STEP
-from boxtrail.gui.lessons.marks import TAKE_COLOURS, paint_key, paint_step, shared_overlays
+from boxtrail.gui.lessons.marks import paint_candidates, paint_key
 from boxtrail.gui.lessons.player import Player
 from boxtrail.gui.theme import CANVAS_COLOUR
 from boxtrail.gui.tools import DrawTool
 from boxtrail.gui.workspace import Workspace
-from boxtrail.results import Status, Step
+from boxtrail.results import Overlay, Status, Step
 from boxtrail.teaching.replay import Replay
 
 _BOLDER = 1.4
@@ -87,7 +87,7 @@ class Pane(QWidget):
         if replay is None:
             return []
         material, moment, found = player.material, replay.moments.get(player.frame), []
-        colour = TAKE_COLOURS[list(player.originals).index(replay.take.name)]
+        colour = player.colours[replay.take.name]
         if "truth" in self.overlays and (truth := material.true_box(player.frame)):
             found.append(Outline(material.truth_name, truth, "white", _Line.DashLine))
         if "samples" in self.overlays and moment and moment.before:
@@ -108,9 +108,7 @@ class Pane(QWidget):
         replay, step = self.replay, self.step
         if replay and step:
             return f"{step.status}, {step.confidence:.2f}"
-        if replay is None or replay.finished:
-            return ""
-        if replay.ready(self._player.frame + 1):
+        if replay is None or replay.ready(self._player.frame + 1):
             return ""
         done = len(replay.moments)
         return f"Tracking: {done} frames so far…" if done > 1 else "Learning the target…"
@@ -136,15 +134,17 @@ class Pane(QWidget):
     def _paint_marks(self, painter: QPainter, view: QTransform, area: QRectF) -> None:
         outlines = self.outlines
         if self.step:
-            paint_step(painter, self.step, self.overlays, view)
+            paint_candidates(painter, self.step, self.overlays, view, area)
         for outline in outlines:
             paint_box(painter, outline.box, outline.colour, view, outline.style)
+        if self.step and Overlay.PATCHES in self.overlays:
+            paint_overlays(painter, self.step, [Overlay.PATCHES], view)
         if self._pointed:
             paint_box(painter, self._pointed, "white", view)
         if self._tool:
             self._tool.paint(painter, view, area)
         if self.step:
-            paint_legend(painter, self.step, shared_overlays(self.overlays), area)
+            paint_legend(painter, self.step, [one for one in Overlay if one in self.overlays], area)
         if outlines:
             key = [(one.name, pen(one.colour, 2, one.style)) for one in reversed(outlines)]
             paint_key(painter, key, area)

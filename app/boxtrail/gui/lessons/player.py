@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from boxtrail.footage import Picture
 from boxtrail.gui.background import Latest
 from boxtrail.gui.workspace import Workspace
-from boxtrail.media import Video
 from boxtrail.teaching.lesson import Take
 from boxtrail.teaching.material import Material
 from boxtrail.teaching.replay import Replay
 from boxtrail.trackers.warm_up import load_torch
 
 _POLL_MS = 100
+_COLOURS = ("#e0309f", "#1f8fff", "#e69f00", "#00a884", "#9b7bff", "#d55e00")
 
 
 class Player(QObject):
@@ -26,6 +26,8 @@ class Player(QObject):
         super().__init__(parent)
         self._workspace, self.material = workspace, material
         self.originals = {take.name: take for take in takes}
+        self.colours = dict(zip(self.originals, _COLOURS, strict=False))
+        self._runners = {name: Latest(workspace.background, self._fail) for name in self.originals}
         self.replays: dict[str, Replay] = {}
         """Each starts when it is first shown."""
         self._names: Sequence[str] = ()
@@ -61,6 +63,7 @@ class Player(QObject):
         """Track again with this in place of its namesake, whose curves stay for comparison."""
         old = self.replays[take.name]
         old.cancelled.set()
+        self._runners[take.name].cancel()
         earlier = old.curves if old.finished or old.earlier is None else old.earlier
         self._start(Replay(self.material, take, earlier))
 
@@ -97,7 +100,8 @@ class Player(QObject):
     def close(self) -> None:
         for timer in (self._clock, self._poll):
             timer.stop()
-        self._loader.cancel()
+        for work in (self._loader, *self._runners.values()):
+            work.cancel()
         for replay in self.replays.values():
             replay.cancelled.set()
         self._workspace.background.run(self.material.video.close)
@@ -105,15 +109,11 @@ class Player(QObject):
     def _start(self, replay: Replay) -> None:
         self.replays[replay.take.name] = replay
 
-        def failed(error: Exception) -> None:
-            if not replay.cancelled.is_set():
-                self._fail(error)
-
-        def work(reader: Video) -> None:
+        def work() -> None:
             load_torch()
-            replay.run(reader)
+            replay.run()
 
-        self._workspace.background.run(partial(work, self.material.reader()), failed=failed)
+        self._runners[replay.take.name].run(work, lambda _: None)
         self._poll.start()
         self.changed.emit()
 

@@ -94,7 +94,7 @@ class Shelf(Room):
     @property
     def hint(self) -> str:
         return (
-            "Click a lesson, or press its number. Each runs the real trackers on a made-up scene."
+            "Click a lesson, or press its number. Each runs the real trackers on a generated scene."
         )
 
     def vacate(self) -> None:

@@ -111,13 +111,13 @@ class Teacher(QObject):
         if not (track and video and len(track.visible)):
             raise BoxtrailError("Draw a box first: the walk-through shows a tracker following it.")
         workspace.go_to(frame)  # playback stops, and the screen stops following a run
-        take, reader = self._take_on_screen(), video.fork()
+        take = self._take_on_screen()
 
         def make(progress: Progress) -> "Material":
             from boxtrail.teaching.material import OwnMaterial
 
             import_module("boxtrail.gui.lessons.classroom")
-            return OwnMaterial(reader, track, frame, workspace.evidence, take)
+            return OwnMaterial(video.fork(), track, frame, workspace.evidence, take)
 
         def show(material: "Material") -> None:
             from boxtrail.gui.lessons.classroom import Classroom

@@ -1,6 +1,6 @@
 """Every setting of a take on screen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -15,10 +15,10 @@ from boxtrail.teaching.lesson import Take
 class Tuning(QWidget):
     setting_changed = Signal(str, object)
 
-    def __init__(self) -> None:
+    def __init__(self, originals: Mapping[str, Take]) -> None:
         super().__init__()
         self._takes: Sequence[Take] = ()
-        self._kind: type | None = None
+        self._originals, self._formed = originals, ""
         self.chooser = unfocused(QComboBox(), "Whose settings these are")
         self.chooser.activated.connect(self._show_form)
         self.reset = unfocused(QPushButton("Undo my changes"), "Settings and corrections")
@@ -45,9 +45,10 @@ class Tuning(QWidget):
         self._show_form()
 
     def _show_form(self) -> None:
-        settings = self.take.settings
-        if type(settings) is not self._kind:
-            self._kind, self.form = type(settings), SettingsForm(type(settings))
+        take, original = self.take, self._originals[self.take.name]
+        if take.name != self._formed:
+            self._formed, self.form = take.name, SettingsForm(original.settings, eager=False)
             self.form.changed.connect(self.setting_changed)
             self._scroll.setWidget(self.form)
-        self.form.show_settings(settings, {})
+        self.form.show_settings(take.settings, {})
+        self.reset.setEnabled(take != original)
