@@ -13,12 +13,15 @@ from PySide6.QtWidgets import QApplication
 from boxtrail.gui.window import MainWindow
 from boxtrail.trackers.warm_up import load_torch
 
+SWITCH_SECONDS = 0.0005
+"""Each call into Qt gives up the GIL, and may wait this long for a worker to return it."""
 COLLECT_MS = 1000
 FULL_COLLECTION_EVERY = 60
 
 
 def run(begin: Callable[[MainWindow], object]) -> int:
     """Show the window, call `begin` with it, and return when it is closed."""
+    sys.setswitchinterval(SWITCH_SECONDS)
     application = QApplication(["boxtrail"])
     application.setStyle("Fusion")
     application.setDesktopFileName("boxtrail")

@@ -1,11 +1,13 @@
 """The picture with its boxes: zoom, pan, and the mouse's way to the tools."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QImage,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -16,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 
 from boxtrail.drawing.marks import image_of
 from boxtrail.drawing.scene import Scene, paint_box, paint_name, paint_scene
+from boxtrail.footage import Picture
 from boxtrail.geometry import Box
 from boxtrail.gui.theme import CANVAS_COLOUR
 from boxtrail.gui.tools import GRIP_CURSORS, Grip, grip_at, paint_grips
@@ -31,6 +34,12 @@ CRISP_ZOOM = 6.0
 MARGIN = 6
 
 
+class _Scaled(NamedTuple):
+    picture: Picture | None
+    placing: object
+    image: QImage
+
+
 class Canvas(QWidget):
     grabbed = Signal(int, object, object)
     """An object's id, its box and the grip; the receiver may hand the workspace a tool."""
@@ -42,6 +51,7 @@ class Canvas(QWidget):
         """Relative to the zoom that fits."""
         self._centre: QPointF | None = None
         self._panning: QPointF | None = None
+        self._scaled: _Scaled | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -89,21 +99,34 @@ class Canvas(QWidget):
         return QRectF(0, 0, *(workspace.project.footage.size if workspace.project else (16, 9)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        workspace, view, area = self._workspace, self.view, QRectF(self.rect())
+        view, area = self.view, QRectF(self.rect())
         with QPainter(self) as painter:
-            painter.fillRect(area, QColor(CANVAS_COLOUR))
-            target = view.mapRect(self._picture_area)
-            if workspace.picture is None:
-                painter.fillRect(target, QColor("#2a2d33"))
-            else:
-                painter.setRenderHint(
-                    QPainter.RenderHint.SmoothPixmapTransform, view.m11() < CRISP_ZOOM
-                )
-                painter.drawImage(target, image_of(workspace.picture))
+            painter.drawImage(0, 0, self._backdrop(view))
             font = QFont(self.font())
             font.setPointSizeF(font.pointSizeF() * 0.9)
             painter.setFont(font)
             self._paint_annotations(painter, view, area)
+
+    def _backdrop(self, view: QTransform) -> QImage:
+        """The picture as it is shown. It is kept, so that dragging a box need not scale it."""
+        picture, ratio = self._workspace.picture, self.devicePixelRatioF()
+        target = view.mapRect(self._picture_area)
+        placing = target, self.size(), ratio
+        if self._scaled and self._scaled.picture is picture and self._scaled.placing == placing:
+            return self._scaled.image
+        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        image.fill(QColor(CANVAS_COLOUR))
+        with QPainter(image) as painter:
+            if picture is None:
+                painter.fillRect(target, QColor("#2a2d33"))
+            else:
+                smooth = QPainter.RenderHint.SmoothPixmapTransform
+                painter.setRenderHint(smooth, view.m11() < CRISP_ZOOM)
+                # Qt scales four bytes a pixel three times as fast as three.
+                painter.drawImage(target, image_of(picture).convertToFormat(image.format()))
+        self._scaled = _Scaled(picture, placing, image)
+        return image
 
     def _paint_annotations(self, painter: QPainter, view: QTransform, area: QRectF) -> None:
         workspace = self._workspace
