@@ -195,7 +195,7 @@ def test_images_are_those_of_the_exported_frames(name, video, tmp_path):
     folder = exported(annotations, name, tmp_path, "out", video, first=2, every=2)
     stamps = {read_stamp(cv2.imread(str(path))) for path in folder.rglob("*.[jp][pn]g")}
     assert stamps == {2, 4, 6, 8, 10}
-    if FORMATS[name].readable:
+    if FORMATS[name].read:
         found, ours = boxes(import_annotations(folder, video.footage).tracks), boxes(scene().tracks)
         assert all(found[3][frame] == ours[3][frame] for frame in (2, 4, 8, 10))
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from boxtrail.errors import BoxtrailError, Cancelled, InputError
-from boxtrail.formats import import_annotations, limits
+from boxtrail.formats import READABLE, import_annotations, limits
 from boxtrail.geometry import checked_box
-from support.annotated import READABLE, boxes, exported, footage, imported, scene
+from support.annotated import boxes, exported, footage, imported, scene
 
 ROWS = "frame,track,x,y,w,h\n0,1,1,2,3,4\n1,2,1,2,3,4\n2,3,1,2,3,4\n"
 ODD_VALUES = [

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boxtrail.formats import FORMATS, import_annotations
+from boxtrail.formats import FORMATS, READABLE, import_annotations
 from boxtrail.project.rows import is_absent, make_rows
 from boxtrail.project.track import Annotations, Track
-from support.annotated import READABLE, boxes, exported, footage, scene, sources
+from support.annotated import boxes, exported, footage, scene, sources
 
 AWKWARD = ["=1+1", "'=x", '<b>&"', "../x", "行人 é", "a,b;c", "100%", "x: y", "#1", "null", "con"]
 

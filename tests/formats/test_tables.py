@@ -27,6 +27,7 @@ RESAVED = {
     "title": lambda text: "Boxes of frame 1 to 2, May 2024\n\n" + text,
     "quotes": lambda text: '"' + text.replace(",", '","').replace("\n", '"\n"')[:-1],
     "quoted decimal commas": lambda text: re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', text),
+    "exponents": lambda text: re.sub(r"[\d.]+", lambda number: f"{float(number[0]):.18e}", text),
     "spare column": lambda text: text.replace("\n", ",\n"),
 }
 
@@ -36,6 +37,22 @@ RESAVED = {
 def test_a_resaved_file_reads_like_the_clean_one(name, change, tmp_path):
     found = imported(tmp_path, name, RESAVED[change](CLEAN[name]), footage(2))
     assert boxes(found.tracks) == {1: {0: (10.5, 20, 30, 40), 1: (11.5, 21, 30, 40.25)}}
+
+
+@pytest.mark.parametrize("name", ["boxes.txt", "groundtruth.txt"])
+def test_mot_as_numpy_saves_it_is_not_taken_for_polygons(name, tmp_path):
+    found = imported(tmp_path, name, RESAVED["exponents"](CLEAN["gt.txt"]))
+    assert found.format == "mot"
+
+
+def test_an_accent_stored_apart_from_its_letter_is_the_same_label(tmp_path):
+    text = "frame,label,x,y,w,h\n0,caf\u00e9,1,2,3,4\n1,cafe\u0301,1,2,3,4\n"
+    assert [track.label for track in imported(tmp_path, "a.csv", text).tracks] == ["caf\u00e9"]
+
+
+def test_scored_boxes_in_a_csv_can_be_tracked_again(tmp_path):
+    text = "frame,id,x,y,w,h,score\n0,1,1,2,3,4,0.9\n1,1,1,2,3,4,0.8\n2,1,1,2,3,4,\n"
+    assert sources(imported(tmp_path, "a.csv", text).tracks[0]) == "mtm"
 
 
 @pytest.mark.parametrize(

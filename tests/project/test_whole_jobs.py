@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from boxtrail.cli import main
-from boxtrail.formats import FORMATS, import_annotations
+from boxtrail.formats import FORMATS, READABLE, import_annotations
 from boxtrail.geometry import Box
 from boxtrail.media import open_video
 from boxtrail.project import database, edits, frame_edits, open_project
 from boxtrail.project.file import ProjectFile
 from boxtrail.project.rows import make_rows
 from boxtrail.project.track import Track
-from support.annotated import READABLE, boxes, exported, footage, moving
+from support.annotated import boxes, exported, footage, moving
 from support.clips import read_stamp, write_clip
 from support.saving import draw, save_scene
 

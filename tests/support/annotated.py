@@ -9,8 +9,6 @@ from boxtrail.formats import FORMATS, ExportOptions, export_annotations, import_
 from boxtrail.project.rows import Source, joined, make_rows
 from boxtrail.project.track import Annotations, Attribute, AttributeSpan, Track, Vocabulary
 
-READABLE = [name for name, each in FORMATS.items() if each.readable]
-
 
 def footage(length=20, rate=30.0, size=(320, 240), **fields):
     fields = {"path": Path("clip.mp4"), "times": np.arange(length) / rate, **fields}

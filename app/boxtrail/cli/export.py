@@ -53,13 +53,12 @@ def command(
       boxtrail export clip.mp4.boxtrail --format yolo --images --every 5 -o dataset
     """
     annotations = open_project(project)
-    options = ExportOptions(images, every, first, last, reviewed, overwrite)
+    as_folder = output.endswith(("/", os.sep))
+    options = ExportOptions(images, every, first, last, reviewed, overwrite, as_folder)
     with ExitStack() as stack:
         opened = None
         if images:
             opened = stack.enter_context(open_project_video(annotations.footage, video))
-        if output.endswith(("/", os.sep)):
-            Path(output).mkdir(parents=True, exist_ok=True)
         progress = stack.enter_context(progress_bar("Exporting", "frames" if images else "boxes"))
         notes = export_annotations(
             annotations, format_name, Path(output), options, opened, progress

@@ -7,12 +7,17 @@ import click
 from boxtrail.cli.progress import print_notes, progress_bar
 from boxtrail.cli.project_video import open_video_project
 from boxtrail.errors import InputError
-from boxtrail.formats import FORMATS, import_annotations
-from boxtrail.formats.wording import counted
+from boxtrail.formats import FORMATS, READABLE, import_annotations
 from boxtrail.project import edits
 from boxtrail.project.file import SUFFIX, is_project
 
-_READABLE = [name for name, each in FORMATS.items() if each.readable]
+format_option = click.option(
+    "--format",
+    "format_name",
+    metavar="FORMAT",
+    type=click.Choice(READABLE, case_sensitive=False),
+    help=f"One of {', '.join(READABLE)}. By default it is recognised from the file.",
+)
 
 
 @click.command("import")
@@ -23,13 +28,7 @@ _READABLE = [name for name, each in FORMATS.items() if each.readable]
     type=click.Path(path_type=Path),
     help="The video, or folder of images, that the boxes belong to.",
 )
-@click.option(
-    "--format",
-    "format_name",
-    metavar="FORMAT",
-    type=click.Choice(_READABLE, case_sensitive=False),
-    help=f"One of {', '.join(_READABLE)}. By default it is recognised from the file.",
-)
+@format_option
 @click.option(
     "-o",
     "--output",
@@ -60,6 +59,4 @@ def command(file: Path, video: Path, format_name: str | None, output: Path) -> N
         project = saved.project
         project.apply("Import", edits.add_tracks(project, imported.tracks, imported.vocabulary))
     print_notes([notice, *imported.notes])
-    boxes = counted(sum(len(track.visible) for track in imported.tracks), "box")
-    objects = counted(len(imported.tracks), "object")
-    click.echo(f"Added {objects} with {boxes} from {FORMATS[imported.format].title} to {output}.")
+    click.echo(f"Added {imported.summary} from {FORMATS[imported.format].title} to {output}.")

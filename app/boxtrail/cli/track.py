@@ -12,6 +12,7 @@ import click
 from boxtrail.assist import Plan, Task, run_to_end
 from boxtrail.assist.evidence import EvidenceCache
 from boxtrail.assist.ranges import whole_plan
+from boxtrail.cli.import_ import format_option
 from boxtrail.cli.options import setting_values
 from boxtrail.cli.progress import print_notes, progress_bar
 from boxtrail.cli.project_video import open_video_project
@@ -45,10 +46,21 @@ class _Output(NamedTuple):
 @click.option("--frame", type=int, metavar="N", help="The frame of --box; by default the first, 0.")
 @click.option("--label", help="The label of the object in --box.")
 @click.option("--keyframes", type=_PATH, help="Boxes to fill between, in any format for import.")
+@format_option
 @click.option("--extend", is_flag=True, help="Also track beyond the first and last keyframe.")
-@click.option("--tracker", type=click.Choice(list(TITLES), case_sensitive=False), default="mrcnn")
+@click.option(
+    "--tracker",
+    type=click.Choice(list(TITLES), case_sensitive=False),
+    default="mrcnn",
+    help="By default mrcnn; mdt needs no download.",
+)
 @click.option("--seed", default=0, metavar="N", help="The same seed repeats a run.")
-@click.option("--preset", type=click.Choice(["default", "paper"]), default="default")
+@click.option(
+    "--preset",
+    type=click.Choice(["default", "paper"]),
+    default="default",
+    help="Start from the tuned settings, or from the paper's.",
+)
 @click.option("--weights", type=_PATH, help="MR-CNN's weights: a safetensors file, or its folder.")
 @click.option("--set", "assignments", metavar="NAME=VALUE", multiple=True, help="Change a setting.")
 @click.option(
@@ -66,6 +78,7 @@ def command(
     frame: int | None,
     label: str | None,
     keyframes: Path | None,
+    format_name: str | None,
     extend: bool,
     tracker: str,
     seed: int,
@@ -96,7 +109,7 @@ def command(
     with open_video(source) as video, _opened(output, video.footage, overwrite) as out:
         project, footage = out.project, video.footage
         if keyframes:
-            imported = import_annotations(keyframes, footage, as_keyframes=True)
+            imported = import_annotations(keyframes, footage, format_name, as_keyframes=True)
             print_notes(imported.notes)
             edit = edits.add_tracks(project, imported.tracks, imported.vocabulary)
         else:

@@ -8,12 +8,13 @@ from pathlib import PurePosixPath
 from typing import Any, TextIO
 
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.json_text import Json, as_text, expecting, parsed
 from boxtrail.formats.keyframes import envelope
 from boxtrail.formats.reading import KEYFRAME, UNSAID, Reading, row_key
 from boxtrail.formats.wording import listed, quoted
-from boxtrail.formats.writing import DECIMALS, Detail, Writing
+from boxtrail.formats.writing import DECIMALS, Writing
 from boxtrail.project.rows import Source
 
 RESERVED = ("track_id", "keyframe", "occluded", "rotation")

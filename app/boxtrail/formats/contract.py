@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from boxtrail.formats.details import DETAIL_WORDS, Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import Reading
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Format:
     """The names of its annotation files inside a folder or zip."""
     file_per_object: bool = False
 
-    @property
-    def readable(self) -> bool:
-        return self.read is not None
+    def losses(self, held: Detail, lone_file: bool) -> list[str]:
+        """A note, if an export would lose any of the details that the objects hold."""
+        carried, title = self.carries, self.title
+        if lone_file and self.lone_file_carries is not None:
+            carried, title = self.lone_file_carries, f"{title} as a single file"
+        lost = [DETAIL_WORDS[detail] for detail in held & ~carried]
+        return [f"{title} cannot hold: {'; '.join(lost)}."] if lost else []

@@ -9,11 +9,12 @@ from operator import itemgetter
 
 from boxtrail.formats import limits
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail, details_of
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import UNSAID, Reading, row_key
 from boxtrail.formats.tables import SEPARATORS, Table, first_lines, split
 from boxtrail.formats.wording import listed
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 from boxtrail.project.rows import Source
 from boxtrail.project.track import Attribute
 
@@ -38,7 +39,7 @@ def _from_text(cell: str) -> str:
 
 
 def write(writing: Writing) -> None:
-    accepted = ["accepted"] if Detail.REVIEW_MARKS in writing.details() else []
+    accepted = ["accepted"] if Detail.REVIEW_MARKS in details_of(writing.tracks) else []
     names = [attribute.name for attribute in writing.attributes]
     extra = [f"{'frame' if a.per_frame else 'object'}:{a.name}" for a in writing.attributes]
     times = writing.footage.times.round(6).tolist()
@@ -145,11 +146,12 @@ def read(file: InputFile, reading: Reading) -> None:
         frame, *box = table.numbers(numbers)
         if min(box[2:]) <= 0:
             reading.check_box(box)
+        unsaid = UNSAID if score or draft.key is None else Source.MANUAL  # people give no scores
         reading.add(
             draft,
             frame,
             box,
-            reading.source(source) if source else UNSAID if draft.key is None else Source.MANUAL,
+            reading.source(source) if source else unsaid,
             table.numbers([score])[0] if score else nan,
             reading.flag(occluded, "occluded"),
             bool(accepted) and reading.flag(accepted, "accepted"),

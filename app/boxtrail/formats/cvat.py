@@ -6,11 +6,12 @@ from itertools import pairwise
 from operator import itemgetter
 
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.keyframes import Mark, Then, add_marks, envelope
 from boxtrail.formats.reading import KEYFRAME, UNSAID, Reading
 from boxtrail.formats.wording import quoted
-from boxtrail.formats.writing import DECIMALS, Detail, Entry, Writing
+from boxtrail.formats.writing import DECIMALS, Entry, Writing
 from boxtrail.formats.xml_text import DECLARATION, Element, escaped, top_elements
 from boxtrail.project.rows import Source
 from boxtrail.project.track import Attribute, Track

@@ -7,28 +7,17 @@ from typing import TYPE_CHECKING
 
 from boxtrail.errors import InputError
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import details_of
 from boxtrail.formats.files import ANNOTATION_SUFFIXES
 from boxtrail.formats.registry import format_named
 from boxtrail.formats.selection import ExportOptions, select
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 from boxtrail.project.track import Annotations
 from boxtrail.results import Progress, no_progress
 from boxtrail.storage import staged
 
 if TYPE_CHECKING:
     from boxtrail.media import Video
-
-_DETAIL_WORDS = {
-    Detail.LABELS: "labels",
-    Detail.IDENTITIES: "object ids",
-    Detail.OCCLUSION: "occlusion",
-    Detail.ABSENCES: "marked absences (they become gaps)",
-    Detail.SOURCES: "whether a box is manual, tracked or interpolated",
-    Detail.CONFIDENCE: "confidence",
-    Detail.REVIEW_MARKS: "which boxes were accepted",
-    Detail.OBJECT_ATTRIBUTES: "attributes of objects",
-    Detail.FRAME_ATTRIBUTES: "attributes of frame ranges",
-}
 
 
 def export_annotations(
@@ -67,11 +56,11 @@ def export_annotations(
             next(writing.folder.glob(chosen.lone_file)).rename(draft)
         else:
             writing.folder.rename(draft)
-    return [*_lost_details(chosen, writing), *writing.notes]
+    return [*chosen.losses(details_of(selection.tracks), lone_file), *writing.notes]
 
 
 def _is_lone_file(chosen: Format, target: Path, options: ExportOptions) -> bool:
-    if target.is_dir():
+    if options.as_folder or target.is_dir():
         return False
     named_as_file = target.suffix.lower() in ANNOTATION_SUFFIXES or target.exists()
     if named_as_file and (options.images or not chosen.lone_file):
@@ -100,11 +89,3 @@ def _zip(folder: Path, target: Path, progress: Progress) -> None:
             packed = path.suffix.lower() in (".jpg", ".jpeg", ".png")
             method = zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED
             archive.write(path, path.relative_to(folder), method)
-
-
-def _lost_details(chosen: Format, writing: Writing) -> list[str]:
-    carried, title = chosen.carries, chosen.title
-    if writing.lone_file and chosen.lone_file_carries is not None:
-        carried, title = chosen.lone_file_carries, f"{title} as a single file"
-    lost = [_DETAIL_WORDS[detail] for detail in writing.details() & ~carried]
-    return [f"{title} cannot hold: {'; '.join(lost)}."] if lost else []

@@ -5,6 +5,7 @@ import time
 import numpy as np
 
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import Reading
 from boxtrail.formats.sequences import (
@@ -16,7 +17,7 @@ from boxtrail.formats.sequences import (
     sequences,
 )
 from boxtrail.formats.wording import one_line
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 
 EMPTY = "0,0,0,0"
 # Despite its name, cover rises with how much is visible. The scorer skips frames at 0.

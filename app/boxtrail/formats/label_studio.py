@@ -9,12 +9,13 @@ import numpy as np
 
 from boxtrail.footage import Footage
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.json_text import Json, as_text, expecting, parsed
 from boxtrail.formats.keyframes import Mark, Then, add_marks, envelope
 from boxtrail.formats.reading import KEYFRAME, UNSAID, Reading
 from boxtrail.formats.wording import counted
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 from boxtrail.formats.xml_text import escaped
 from boxtrail.project.track import Attribute, Track
 

@@ -1,11 +1,12 @@
 """LaSOT: a folder for each class, with a sequence for each object. Pixels are not shifted."""
 
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import Reading
 from boxtrail.formats.sequences import add_lines, folder_name, read_lines, read_numbers, sequences
 from boxtrail.formats.wording import one_line
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 
 EMPTY = "0,0,0,0"
 FLAG_FILES = ("full_occlusion.txt", "out_of_view.txt", "absent.txt")

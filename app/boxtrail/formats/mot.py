@@ -4,11 +4,12 @@ import re
 from math import nan
 
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import UNSAID, Reading
 from boxtrail.formats.tables import Table, first_lines, numeric_separator
 from boxtrail.formats.wording import one_line
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 
 # What the class column means where there is no labels.txt.
 CLASSES = (

@@ -1,10 +1,11 @@
 """The Object Tracking Benchmark: one sequence, with a file for each object."""
 
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import Reading
 from boxtrail.formats.sequences import add_lines, read_lines, sequences
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 
 EMPTY = "NaN,NaN,NaN,NaN"
 

@@ -5,9 +5,11 @@ from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import nan
 from pathlib import PurePosixPath
 from typing import TypeVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from boxtrail.footage import Footage
 from boxtrail.formats import limits
 from boxtrail.formats.wording import counted, listed, one_line, quoted
 from boxtrail.geometry import LARGEST_COORDINATE, checked_box
-from boxtrail.project.rows import Source
+from boxtrail.project.rows import Source, has_box
 from boxtrail.project.track import DEFAULT_LABEL, Attribute, Track, Vocabulary
 from boxtrail.results import Progress
 
@@ -39,12 +41,20 @@ class Imported:
     """What was left out or changed, one sentence each."""
     format: str
 
+    @property
+    def summary(self) -> str:
+        boxes = sum(int(has_box(track.rows).sum()) for track in self.tracks)
+        return f"{counted(len(self.tracks), 'object')} with {counted(boxes, 'box')}"
+
 
 def row_key(track: str) -> Hashable:
     """The id on one of an object's rows. Detectors write -1, which gives None."""
-    if number := re.fullmatch(r"\+?(-?\d{1,18})([.,]0*)?", track):
-        return int(number[1]) if int(number[1]) >= 0 else None
-    return track
+    try:
+        number = Decimal(track.replace(",", "."))  # a float would merge long ids
+        is_whole = abs(number) < 10**18 and number == int(number)
+    except ArithmeticError:
+        return track
+    return track if not is_whole else int(number) if number >= 0 else None
 
 
 def is_usable(x: float, y: float, w: float, h: float) -> bool:
@@ -209,7 +219,8 @@ class Reading:
     def text(self, value: str) -> str:
         if len(value) > limits.LONGEST_TEXT:
             raise self.error(f"{quoted(value)} is over {limits.LONGEST_TEXT:,} characters long.")
-        return _NOT_TEXT.sub("\ufffd", re.sub("\r\n?", "\n", value))
+        # macOS stores an accent apart from its letter, which would make two labels that look alike.
+        return normalize("NFC", _NOT_TEXT.sub("\ufffd", re.sub("\r\n?", "\n", value)))
 
     def name(self, value: str) -> str:
         """A label or an attribute's name."""

@@ -11,6 +11,10 @@ _JSON_KEYS = re.compile(rb'"(?:(result"\s*:\s*\[|sequence"\s*:\s*\[)|file_name"|
 _MOT_HEADER = re.compile(r"^#|bb_?left", re.IGNORECASE)
 
 
+class UnclearFormat(InputError):
+    """The file may well be readable once the user says what it is."""
+
+
 def recognise(file: InputFile) -> str:
     lines = first_lines(file)
     opening = "".join(lines).lstrip()
@@ -23,7 +27,7 @@ def recognise(file: InputFile) -> str:
         return "label-studio" if found and found[1] else "coco"
     if name := _table_format(file, lines):
         return name
-    raise InputError(f"The format of {file} is not clear from its content; name the format.")
+    raise UnclearFormat(f"The format of {file} is not clear from its content; name the format.")
 
 
 def _table_format(file: InputFile, lines: list[str]) -> str | None:
@@ -54,16 +58,16 @@ def _numbers_format(file: InputFile, rows: list[list[str]]) -> str | None:
     if single_object and file.beside("sequence", "occlusion.tag", "occlusion.label"):
         return "vot"
     width = len(rows[0])
-    if any(cells[0].startswith("m") for cells in rows) or (1 in widths and max(widths) in (4, 8)):
+    if any(cell.startswith("m") for cells in rows for cell in cells) or (
+        1 in widths and max(widths) in (4, 8)
+    ):
         return "vot"
     if width == 4:
         return "otb"  # the four single-object formats read such lines alike
     if width == 5 and all(re.fullmatch(r"[01][.,]\d+", cells[3]) for cells in rows if cells[4:]):
         return "yolo"
-    counts = all(re.fullmatch(r"-?\d+([.,]0*)?", cell) for cells in rows for cell in cells[:2])
-    if width >= 8 and width % 2 == 0 and (single_object or not counts) and name != "gt.txt":
-        return "vot"
-    # Eight whole numbers could as well be the corners of a rotated rectangle.
     if width in (6, 7, 9, 10) or name in ("gt.txt", "det.txt"):
         return "mot"
-    return None
+    # Eight numbers are MOT or a rotated rectangle, and only MOT's frame and id must be whole.
+    fractions = any(float(cell.replace(",", ".")) % 1 for cells in rows for cell in cells[:2])
+    return "vot" if width >= 8 and width % 2 == 0 and (single_object or fractions) else None

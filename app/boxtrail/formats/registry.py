@@ -19,6 +19,7 @@ from boxtrail.formats.wording import quoted
 
 _MODULES = (csv_table, mot, cvat, coco, yolo, voc, label_studio, otb, vot, got10k, lasot)
 FORMATS: dict[str, Format] = {module.FORMAT.name: module.FORMAT for module in _MODULES}
+READABLE = [name for name, each in FORMATS.items() if each.read]
 
 
 def format_named(name: str) -> Format:

@@ -15,7 +15,7 @@ SEPARATORS = (";", "\t", "|", ",", " ")
 LINES_SEARCHED = 50
 """How far down the header, or the first row of numbers, may be."""
 
-_NUMBER = re.compile(r"m?[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|-?nan", re.IGNORECASE)
+_NUMBER = re.compile(r"(?-i:m)?[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|-?nan", re.IGNORECASE)
 _DIGITS = re.compile(r"-?\d[\d\s.,']*")
 _COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d?[.,]\d{3}")
 _CORNER_NAMES = {"x2", "xmax", "x_max", "xbr", "right", "cx", "xc", "x_center"}

@@ -3,7 +3,8 @@
 import json
 
 from boxtrail.formats.contract import Format
-from boxtrail.formats.writing import Detail, Entry, Writing
+from boxtrail.formats.details import Detail
+from boxtrail.formats.writing import Entry, Writing
 from boxtrail.formats.xml_text import DECLARATION, escaped
 from boxtrail.geometry import Box
 

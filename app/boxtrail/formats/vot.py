@@ -3,12 +3,13 @@
 import math
 
 from boxtrail.formats.contract import Format
+from boxtrail.formats.details import Detail
 from boxtrail.formats.files import InputFile
 from boxtrail.formats.reading import Reading
 from boxtrail.formats.sequences import add_lines, read_lines, read_numbers, read_property, sequences
 from boxtrail.formats.tables import Table
 from boxtrail.formats.wording import one_line
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.writing import Writing
 from boxtrail.geometry import Box
 
 EMPTY = "nan,nan,nan,nan"

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from enum import Flag, auto
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -14,29 +13,13 @@ import numpy as np
 from boxtrail.formats.selection import Selection
 from boxtrail.formats.wording import counted
 from boxtrail.geometry import Box
-from boxtrail.project.rows import Rows, Source, has_box, is_absent, joined, pick
-from boxtrail.project.track import DEFAULT_LABEL, Annotations, Attribute, Track
+from boxtrail.project.rows import Rows, has_box, joined, pick
+from boxtrail.project.track import Annotations, Attribute, Track
 from boxtrail.results import Progress
 
 DECIMALS = 4
 SECONDS_A_BLOCK = 10
 _CHUNK = 2048
-
-
-class Detail(Flag):
-    """What a format may or may not hold besides boxes."""
-
-    NOTHING = 0
-    LABELS = auto()
-    IDENTITIES = auto()
-    OCCLUSION = auto()
-    ABSENCES = auto()
-    SOURCES = auto()
-    CONFIDENCE = auto()
-    REVIEW_MARKS = auto()
-    OBJECT_ATTRIBUTES = auto()
-    FRAME_ATTRIBUTES = auto()
-    ATTRIBUTES = OBJECT_ATTRIBUTES | FRAME_ATTRIBUTES
 
 
 class Entry(NamedTuple):
@@ -182,22 +165,6 @@ class Writing:
                 f"On {counted(self.selection.incomplete, 'frame')} an object has no box because "
                 "the tracker lost it; export reviewed frames only to leave those out."
             )
-
-    def details(self) -> Detail:
-        """What the exported objects hold."""
-        tracks, rows = self.tracks, joined([track.rows for track in self.tracks])
-        held = {
-            Detail.LABELS: any(track.label != DEFAULT_LABEL for track in tracks),
-            Detail.IDENTITIES: True,
-            Detail.OCCLUSION: rows["occluded"].any(),
-            Detail.ABSENCES: is_absent(rows).any(),
-            Detail.SOURCES: True,
-            Detail.CONFIDENCE: np.isfinite(rows["confidence"]).any(),
-            Detail.REVIEW_MARKS: (rows["accepted"] & (rows["source"] != Source.MANUAL)).any(),
-            Detail.OBJECT_ATTRIBUTES: any(track.attributes for track in tracks),
-            Detail.FRAME_ATTRIBUTES: any(track.attribute_spans for track in tracks),
-        }
-        return Detail(sum(detail.value for detail, present in held.items() if present))
 
 
 def _attributes(annotations: Annotations) -> list[Attribute]:

@@ -1,7 +1,8 @@
 """An Ultralytics YOLO detection dataset."""
 
 from boxtrail.formats.contract import Format
-from boxtrail.formats.writing import Detail, Writing
+from boxtrail.formats.details import Detail
+from boxtrail.formats.writing import Writing
 
 
 def write(writing: Writing) -> None:
