@@ -41,7 +41,8 @@ class WatchedWindow(QObject):
         self._heart.timeout.connect(loop.quit)
         while not condition():
             notice = self.window.notices.notice
-            if (notice and notice.is_problem) or time.time() > limit:
+            gone = self.paintings and not self.window.isVisible()
+            if (notice and notice.is_problem) or gone or time.time() > limit:
                 raise RuntimeError(notice.text if notice else "The window did not answer.")
             loop.exec()
         self._heart.timeout.disconnect(loop.quit)

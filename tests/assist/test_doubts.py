@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from boxtrail.assist.doubts import find_doubts, reviewed_share
+from boxtrail.assist.doubts import DoubtFinder, reviewed_share
 from boxtrail.project import frame_edits
-from boxtrail.project.rows import Source, make_rows
+from boxtrail.project.rows import Source, make_rows, overlaid
 from boxtrail.project.track import Track
 from support.scripted import truth
 
 
 def doubts_of(tracks, size=(320, 240)):
-    return find_doubts(tracks, size)
+    return DoubtFinder(size).find(tracks)
 
 
 def tracked(down=0):
@@ -65,3 +65,16 @@ def test_reaching_the_edge_is_doubted_unless_the_user_drew_it_there():
     (doubt,) = doubts_of([track], (210, 240))
     assert (doubt.first, doubt.last, doubt.reason) == (80, 99, "may have left")
     assert doubts_of([frame_edits.set_box(track, 90, truth(90))], (210, 240)) == []
+
+
+def test_after_any_edits_a_finder_says_what_a_new_one_would():
+    rng, finder = np.random.default_rng(0), DoubtFinder((320, 240))
+    tracks = {id: Track(id, rows=tracked(down=10 * id)) for id in (1, 2, 3)}
+    for _ in range(60):
+        id, (first, last) = int(rng.integers(1, 5)), sorted(rng.integers(100, size=2).tolist())
+        track = tracks.get(id, Track(id))
+        moved = overlaid(track.rows, tracked(down=rng.integers(40))[first:last])
+        edits = [Track(id, rows=moved), frame_edits.delete_range(track, first, last), None]
+        tracks[id] = edits[rng.choice(3, p=[0.7, 0.2, 0.1])]
+        tracks = {id: track for id, track in tracks.items() if track}
+        assert finder.find(list(tracks.values())) == doubts_of(list(tracks.values()))

@@ -17,6 +17,7 @@ def test_draw_track_correct_reopen_export(user, new_user, clip, tmp_path, monkey
     choice = user.window.toolbar.tracker
     user.click(choice)
     user.press(*["Down"] * choice.findData(tracker), "Return")
+    user.activate()
     user.draw(box_at(0))
     user.click(user.window.toolbar.button("track"))
     user.finish_runs()

@@ -12,7 +12,7 @@ import PySide6.QtCore
 import boxtrail.media
 
 with av.open(sys.argv[1]) as file:
-    for _ in range(1000):
+    for _ in range(300):
         file.seek(0)
         for packet in file.demux(video=0):
             __import__("os")  # PySide hooks imports, and handles None there

@@ -46,6 +46,16 @@ def picture_at(frame, size=SIZE):
     return picture
 
 
+def picture_with(box, size=SIZE):
+    """No stamp, and the square at any place and size; with no box, the background alone."""
+    background, square = _scenery(size)
+    picture = background.copy()
+    if box:
+        x, y, w, h = map(round, box)
+        picture[y : y + h, x : x + w] = square[np.arange(h) * SIDE // h][:, np.arange(w) * SIDE // w]
+    return picture
+
+
 def read_stamp(picture):
     """The frame number in an upright picture, at any scale."""
     height, width = picture.shape[:2]

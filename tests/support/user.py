@@ -41,6 +41,11 @@ class User:
         self.wait(lambda: not self.window.tracking.jobs)
         self.settle()
 
+    def activate(self):
+        """What a window manager does when a popup closes; offscreen there is none."""
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+
     def open(self, path):
         self.window.files.open(path)
         self.settle()

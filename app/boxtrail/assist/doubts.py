@@ -6,7 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from boxtrail.geometry import centres, overlap
-from boxtrail.project.rows import Rows, has_box, is_lost, is_protected
+from boxtrail.project.rows import (
+    NO_ROWS,
+    Rows,
+    between,
+    differing_range,
+    has_box,
+    is_lost,
+    is_protected,
+    position,
+)
 from boxtrail.project.track import Track
 
 REASONS = ("lost", "low confidence", "directions disagree", "jump", "shares a box", "may have left")
@@ -31,11 +40,40 @@ class Doubt(NamedTuple):
     reason: str
 
 
-def find_doubts(tracks: Sequence[Track], size: tuple[int, int]) -> list[Doubt]:
-    doubts = []
-    for track, shared in zip(tracks, _shared_overlaps(tracks), strict=True):
-        doubts += _spans(track, _scores(track.rows, shared, size))
-    return sorted(doubts, key=lambda doubt: -doubt.severity)
+class _Examined(NamedTuple):
+    rows: Rows = NO_ROWS
+    shared: np.ndarray = np.zeros(0)
+    doubts: Sequence[Doubt] = ()
+
+
+class DoubtFinder:
+    """Asked again after an edit, it looks only at the objects that the edit can affect."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._size = size
+        self._examined: dict[int, _Examined] = {}
+
+    def find(self, tracks: Sequence[Track]) -> list[Doubt]:
+        first, last = self._changed_range(tracks)
+        overlaps = _shared_overlaps([between(track.rows, first, last) for track in tracks])
+        examined = {}
+        for track, middle in zip(tracks, overlaps, strict=True):
+            old = examined[track.id] = self._examined.get(track.id, _Examined())
+            start, end = position(old.rows, first), position(old.rows, last + 1)
+            if track.rows is not old.rows or (middle != old.shared[start:end]).any():
+                shared = np.r_[old.shared[:start], middle, old.shared[end:]]
+                doubts = _spans(track, _scores(track.rows, shared, self._size))
+                examined[track.id] = _Examined(track.rows, shared, doubts)
+        self._examined = examined
+        doubts = [doubt for one in examined.values() for doubt in one.doubts]
+        return sorted(doubts, key=lambda doubt: -doubt.severity)
+
+    def _changed_range(self, tracks: Sequence[Track]) -> tuple[int, int]:
+        old = {id: examined.rows for id, examined in self._examined.items()}
+        new = {track.id: track.rows for track in tracks}
+        ranges = (differing_range(old.get(id, NO_ROWS), new.get(id, NO_ROWS)) for id in old | new)
+        ends = [end for changed in ranges for end in changed or ()]
+        return min(ends, default=0), max(ends, default=-1)
 
 
 def reviewed_share(tracks: Sequence[Track]) -> float:
@@ -45,9 +83,9 @@ def reviewed_share(tracks: Sequence[Track]) -> float:
 
 
 def _scores(rows: Rows, shared: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """len(rows) x len(REASONS)."""
+    """len(REASONS) x len(rows)."""
     lost = is_lost(rows)
-    scores = np.column_stack(
+    scores = np.stack(
         [
             LOST_SCORE * lost,
             np.where(lost, 0, 1 - np.clip(rows["confidence"], 0, 1)),
@@ -57,7 +95,7 @@ def _scores(rows: Rows, shared: np.ndarray, size: tuple[int, int]) -> np.ndarray
             EDGE_SCORE * _at_a_new_edge(rows, size),
         ]
     )
-    return np.nan_to_num(scores) * ~is_protected(rows)[:, None]
+    return np.fmax(scores, 0) * ~is_protected(rows)
 
 
 def _jumps(rows: Rows) -> np.ndarray:
@@ -92,12 +130,12 @@ def _at_a_new_edge(rows: Rows, size: tuple[int, int]) -> np.ndarray:
     return over.any(axis=1) & (rows["run"] != 0)
 
 
-def _shared_overlaps(tracks: Sequence[Track]) -> list[np.ndarray]:
+def _shared_overlaps(tables: Sequence[Rows]) -> list[np.ndarray]:
     """For each row of each object, its greatest overlap with another object on that frame."""
-    if not tracks:
+    if not tables:
         return []
-    frames, boxes = (np.concatenate([t.rows[name] for t in tracks]) for name in ("frame", "box"))
-    boxed = np.flatnonzero(np.concatenate([has_box(track.rows) for track in tracks]))
+    frames, boxes = (np.concatenate([rows[name] for rows in tables]) for name in ("frame", "box"))
+    boxed = np.flatnonzero(np.concatenate([has_box(rows) for rows in tables]))
     order = boxed[np.lexsort((boxes[boxed, 0], frames[boxed]))]
     frames, boxes, best = frames[order], boxes[order], np.zeros(len(frames))
     for gap in range(1, CROWD + 1):
@@ -106,14 +144,14 @@ def _shared_overlaps(tracks: Sequence[Track]) -> list[np.ndarray]:
         shared = overlap(boxes[left], boxes[left + gap])
         for side in (order[left], order[left + gap]):
             best[side] = np.maximum(best[side], shared)
-    return np.split(best, np.cumsum([len(track.rows) for track in tracks])[:-1])
+    return np.split(best, np.cumsum([len(rows) for rows in tables])[:-1])
 
 
 def _spans(track: Track, scores: np.ndarray) -> list[Doubt]:
-    doubtful = np.flatnonzero(scores.max(axis=1) > DOUBTFUL)
+    doubtful = np.flatnonzero(scores.max(axis=0) > DOUBTFUL)
     if not len(doubtful):
         return []
-    frames, scores = track.rows["frame"][doubtful], scores[doubtful]
+    frames, scores = track.rows["frame"][doubtful], scores.T[doubtful]
     walls = np.cumsum(is_protected(track.rows))[doubtful]
     starts = np.r_[0, np.flatnonzero((np.diff(frames) > BRIDGED_FRAMES) | (np.diff(walls) > 0)) + 1]
     worst = scores.max(axis=1)

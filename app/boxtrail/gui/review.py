@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from boxtrail.assist.doubts import Doubt, find_doubts, reviewed_share
+from boxtrail.assist.doubts import Doubt, DoubtFinder, reviewed_share
 from boxtrail.errors import BoxtrailError
 from boxtrail.gui.background import Latest
 from boxtrail.gui.workspace import Workspace
@@ -22,7 +22,8 @@ class Review(QObject):
         """Worst first."""
         self.reviewed = 0.0
         self._visited: Doubt | None = None
-        self._finder = Latest(workspace.background, workspace.complain)
+        self._finder: DoubtFinder | None = None
+        self._search = Latest(workspace.background, workspace.complain)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.refresh)
         workspace.edited.connect(self._refresh_soon)
@@ -30,14 +31,15 @@ class Review(QObject):
 
     @property
     def settled(self) -> bool:
-        return not (self._timer.isActive() or self._finder.busy)
+        return not (self._timer.isActive() or self._search.busy)
 
     def refresh(self) -> None:
         self._timer.stop()
         if project := self._workspace.project:
-            tracks, size = project.annotations.tracks, project.footage.size
-            self._finder.run(
-                lambda: (find_doubts(tracks, size), reviewed_share(tracks)),
+            tracks = project.annotations.tracks
+            finder = self._finder = self._finder or DoubtFinder(project.footage.size)
+            self._search.run(
+                lambda: (finder.find(tracks), reviewed_share(tracks)),
                 lambda found: self._show(*found),
             )
 
@@ -97,8 +99,8 @@ class Review(QObject):
             self._timer.start(DURING_RUN_MS)
 
     def _reopen(self) -> None:
-        self._finder.cancel()
-        self._visited = None
+        self._search.cancel()
+        self._visited = self._finder = None
         self._show([], 0.0)
         self.refresh()
 

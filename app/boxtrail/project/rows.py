@@ -50,6 +50,7 @@ Rows = np.ndarray
 """An array of `ROW`, in rising order of frame, each frame at most once."""
 
 _OPAQUE = np.dtype((np.void, ROW.itemsize))  # NumPy copies plain bytes far faster than fields
+_BLOCK = 512
 
 
 def make_rows(frames: ArrayLike, boxes: ArrayLike = np.nan, **columns: Any) -> Rows:
@@ -116,15 +117,19 @@ def differing_range(a: Rows, b: Rows) -> tuple[int, int] | None:
     if a is b:
         return None
     shared = min(len(a), len(b))
-    head = _same_from_start(a[:shared], b[:shared])
-    tail = _same_from_start(a[len(a) - shared + head :], b[len(b) - shared + head :], step=-1)
+    head = _same_from_start(a.view(_OPAQUE)[:shared], b.view(_OPAQUE)[:shared])
+    tail = _same_from_start(*(rows.view(_OPAQUE)[::-1][: shared - head] for rows in (a, b)))
     frames = np.r_[a["frame"][head : len(a) - tail], b["frame"][head : len(b) - tail]]
     return (int(frames.min()), int(frames.max())) if len(frames) else None
 
 
-def _same_from_start(a: Rows, b: Rows, step: int = 1) -> int:
-    differs = (a.view(np.uint8) != b.view(np.uint8))[::step]  # as bytes, NaN equals NaN
-    return int(differs.argmax()) // ROW.itemsize if differs.any() else len(a)
+def _same_from_start(a: np.ndarray, b: np.ndarray) -> int:
+    """Compared as bytes, so that NaN equals NaN; in blocks, to stop at the first difference."""
+    for start in range(0, len(a), _BLOCK):
+        ours, theirs = a[start : start + _BLOCK], b[start : start + _BLOCK]
+        if ours.tobytes() != theirs.tobytes():
+            return start + int((ours != theirs).argmax())
+    return len(a)
 
 
 def has_box(rows: Rows) -> np.ndarray:
