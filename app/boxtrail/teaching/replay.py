@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boxtrail.assist.sandbox import CACHE_BYTES
-from boxtrail.geometry import overlap
+from boxtrail.geometry import Box, overlap
 from boxtrail.project.rows import MOST_PATCHES
 from boxtrail.results import Status, Step
 from boxtrail.teaching.lesson import Take
@@ -51,6 +51,10 @@ class Replay:
     def step_at(self, frame: int) -> Step | None:
         moment = self.moments.get(frame)
         return moment.step if moment else None
+
+    def given_at(self, frame: int) -> Box | None:
+        moment = self.moments.get(frame)
+        return moment.given if moment else None
 
     def _keep(self, moment: Moment) -> None:
         curves, at = self.curves, moment.frame - self.material.frames.start

@@ -99,8 +99,8 @@ class Pane(QWidget):
                     found.append(Outline("before the change", Box.of(box), colour, _Line.DotLine))
             if step and step.status is not Status.LOST:
                 found.append(Outline(replay.take.name, step.box, colour))
-        if moment and moment.given:
-            found.append(Outline("the box it is given", moment.given, _GIVEN_COLOUR))
+        if given := replay.given_at(player.frame):
+            found.append(Outline("the box it is given", given, _GIVEN_COLOUR))
         return found
 
     @property

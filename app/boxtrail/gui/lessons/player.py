@@ -1,5 +1,6 @@
 """The classroom's state: its replays, which fill in the background, and the frame on screen."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,6 +14,8 @@ from boxtrail.teaching.material import Material
 from boxtrail.teaching.replay import Replay
 from boxtrail.trackers.warm_up import load_torch
 
+LINGER_SECONDS = 1.0
+"""Playback rests this long on a frame where a tracker is given a box."""
 _POLL_MS = 100
 _COLOURS = ("#e0309f", "#1f8fff", "#e69f00", "#00a884", "#9b7bff", "#d55e00")
 
@@ -33,6 +36,7 @@ class Player(QObject):
         self._names: Sequence[str] = ()
         self.frame = self._wanted = self._stop = material.frames.start
         self.picture: Picture | None = None
+        self._arrived = 0.0
         self._loader = Latest(workspace.background, self._fail)
         self._clock = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
@@ -123,7 +127,7 @@ class Player(QObject):
         self._loader.run(lambda: self.material.video[frame], partial(self._arrive, frame))
 
     def _arrive(self, frame: int, picture: Picture) -> None:
-        self.frame, self.picture = frame, picture
+        self.frame, self.picture, self._arrived = frame, picture, time.monotonic()
         self.changed.emit()
 
     def _tick(self) -> None:
@@ -131,7 +135,9 @@ class Player(QObject):
         if self._wanted >= self._stop:
             self.pause()
         elif not self._loader.busy and all(one.ready(self._wanted + 1) for one in self.shown):
-            self._load(self._wanted + 1)
+            given = any(one.given_at(self.frame) for one in self.shown)
+            if not given or time.monotonic() > self._arrived + LINGER_SECONDS:
+                self._load(self._wanted + 1)
 
     def _look_in(self) -> None:
         if all(replay.finished for replay in self.replays.values()):
