@@ -24,7 +24,6 @@ from boxtrail.storage import staged
 from boxtrail.trackers import sampling
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.hardware import choose_device, choose_dtype
-from boxtrail.trackers.mrcnn.features import Window
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Layer
 from boxtrail.trackers.mrcnn.weights import HEAD, NETWORKS, find_weights, read_layers
@@ -89,9 +88,11 @@ class Pretraining:
 
     def add(self, examples: Iterable[Example]) -> int:
         """Returns how many boxes there now are to learn from."""
+        side = round(self._trunk.target_side * _KEPT_REACH)
         for _, picture, box in examples:
-            pixels, region = Window.round(picture, box, self._trunk.target_side, _KEPT_REACH)
-            self._surroundings.append(Surroundings(pixels, _within(box, region, len(pixels))))
+            region = sampling.grown(box, _KEPT_REACH)
+            pixels = sampling.cut(picture, region, (side, side))
+            self._surroundings.append(Surroundings(pixels, _within(box, region, side)))
             self._job = zlib.crc32(pixels.data, self._job)
         return len(self._surroundings)
 
