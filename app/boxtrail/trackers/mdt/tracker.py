@@ -13,12 +13,12 @@ from boxtrail.trackers.contract import Example
 from boxtrail.trackers.hardware import choose_dtype
 from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.mdt import training, weights
-from boxtrail.trackers.mdt.flow import Surroundings
+from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.mdt.networks import Networks
 from boxtrail.trackers.mdt.patches import PATCHES, SIDE, View, patch_boxes
-from boxtrail.trackers.mdt.search import likely_place
+from boxtrail.trackers.search import likely_place
 from boxtrail.trackers.mdt.settings import MdtSettings
-from boxtrail.trackers.mdt.states import to_boxes, to_states, units
+from boxtrail.trackers.states import to_boxes, to_states, units
 from boxtrail.trackers.memory import Samples, thumbnail
 from boxtrail.trackers.sampling import kept_inside
 

@@ -5,7 +5,7 @@ import numpy as np
 from boxtrail.geometry import Box
 from boxtrail.results import Thumbnail
 from boxtrail.trackers.mdt.patches import PATCHES, PLACES, View
-from boxtrail.trackers.mdt.states import to_boxes, to_states, units
+from boxtrail.trackers.states import to_boxes, to_states, units
 from boxtrail.trackers.memory import Memory, Samples
 
 SIGMA = 0.08

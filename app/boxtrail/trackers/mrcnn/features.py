@@ -19,6 +19,9 @@ SQUARING = 0.5
 WHITEN = 0.25
 CELLNORM = 0.0
 PCAFOCUS = 1.0
+EDGE = 0.7
+ROWNORM = 1
+GAINS = (1, 1, 1)
 
 
 class Window(NamedTuple):
@@ -46,11 +49,21 @@ class FeatureMap:
     lab: Tensor
     """Side x side x 3: CIE Lab colour."""
     trunk: Trunk
+    pixels: Picture
 
     def read(self, boxes: np.ndarray) -> tuple[Tensor, Tensor]:
         """For each box, a row of features for the networks and a row of colours for the graph."""
         taps = self._taps(boxes, self.trunk.grid, self.trunk.context)
-        return _gather(self.cells, *taps, len(boxes)), _gather(self.lab, *taps, len(boxes))
+        if EDGE != 1:
+            ramp = torch.ones(self.trunk.grid)
+            ramp[0] = ramp[-1] = EDGE
+            weighted = (taps[1].view(len(boxes), -1, 4) * torch.outer(ramp, ramp).view(-1, 1)).view(-1, 4)
+        else:
+            weighted = taps[1]
+        rows = _gather(self.cells, taps[0], weighted, len(boxes))
+        if ROWNORM:
+            rows *= math.sqrt(rows.shape[1]) / (rows.norm(dim=1, keepdim=True) + 1e-6)
+        return rows, _gather(self.lab, *taps, len(boxes))
 
     def read_grid(self, boxes: np.ndarray, grid: int, context: float) -> Tensor:
         return _gather(self.cells, *self._taps(boxes, grid, context), len(boxes))
@@ -99,11 +112,11 @@ class Encoder:
         maps, stride = self.trunk(window.pixels), self.trunk.stride
         size = maps[0].shape[:2]
         layers = []
-        for one, projection in zip(maps, self._projections, strict=True):
+        for one, projection, gain in zip(maps, self._projections, GAINS, strict=False):
             if projection:
                 matrix, offset = projection
                 one = functional.linear(_n(one), matrix.to(one.dtype), offset.to(one.dtype))
-            one = one.float()
+            one = one.float() * gain
             if one.shape[:2] != size:
                 planes = one.permute(2, 0, 1)[None]
                 planes = functional.interpolate(planes, size, mode="bilinear", align_corners=True)
@@ -112,7 +125,7 @@ class Encoder:
         coarse = cv2.blur(window.pixels, (stride + 1, stride + 1))[::stride, ::stride]
         lab = torch.from_numpy(cv2.cvtColor(coarse, cv2.COLOR_RGB2Lab)).float()
         lab = (lab - 128) * torch.tensor([100 / 255, 1, 1])
-        return FeatureMap(window.region, torch.cat(layers, dim=2), lab, self.trunk)
+        return FeatureMap(window.region, torch.cat(layers, dim=2), lab, self.trunk, window.pixels)
 
 
 def _n(x):

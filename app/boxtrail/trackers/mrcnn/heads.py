@@ -20,6 +20,8 @@ PART_SHARE = 2 / 3
 _UNSEEN_LOGIT = -2.0
 """The output's first bias, so that what resembles no sample counts as background."""
 DECAY = 0.0
+KFAC = 0.0
+SMOOTH = 0.0
 INIT = 0.5
 
 
@@ -61,13 +63,20 @@ class Heads:
         """Of the cross-entropies (eq. 7 and 9), summed with `shares` (5 x N), as in eq. 8."""
         features = features.to(self.dtype)
         *hidden, logits = self._forward(features, rng)
-        error = ((logits[:, 0].sigmoid() - labels) * shares)[:, None]  # eq. 10
+        error = ((logits[:, 0].sigmoid() - labels * (1 - SMOOTH)) * shares)[:, None]  # eq. 10
         of_weights, of_biases = [], []
         for weight, below in zip(self.weights[:0:-1], hidden[::-1], strict=True):
             of_weights.append(error @ below.mT)
             of_biases.append(error.sum(2, keepdim=True))
             error = (weight.mT @ error) * below.sign() / (1 - self.settings.dropout)
-        first = (error.flatten(0, 1).to(self.dtype) @ features).float().view_as(self.weights[0])
+        if KFAC:
+            gram = (features @ features.T).float()
+            gram /= gram.diagonal().mean()
+            gram.diagonal().add_(KFAC)
+            spread = torch.linalg.solve(gram, error.flatten(0, 1).T).T * KFAC
+        else:
+            spread = error.flatten(0, 1)
+        first = (spread.to(self.dtype) @ features).float().view_as(self.weights[0])
         of_weights.append(first.mul_(_fields(*self._layout)))
         of_biases.append(error.sum(2, keepdim=True))
         return of_weights[::-1] + of_biases[::-1]

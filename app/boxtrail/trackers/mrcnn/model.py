@@ -13,6 +13,7 @@ from boxtrail.trackers import sampling
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.memory import Memory, Samples, thumbnail
 from boxtrail.trackers.mrcnn.features import Encoder, FeatureMap, Window
+from boxtrail.trackers.mrcnn.foreground import Foreground
 from boxtrail.trackers.mrcnn.heads import MODELS, Heads
 from boxtrail.trackers.mrcnn.regression import Regressor, practice
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
@@ -27,8 +28,16 @@ RECENT = 0.35
 RUSER = 0.35
 RB = 96
 TURNS = (15, -15, 35, -35)
-MINE = 2
+MINE = 1
 FLIP = 1
+KRIDGE = 0.5
+KSIG = 0.15
+KN = 5
+KUSER = 0.25
+NREACH = 1.0
+NFIRST = 160
+FREACH = 4
+HARD = 0.3
 
 
 class Unlabelled(NamedTuple):
@@ -50,12 +59,15 @@ class Model:
         self.settings = settings
         self.encoder = Encoder(trunk, first.picture, first.box)
         self.heads = Heads(settings, trunk.grid, sum(trunk.kept_channels), dtype, rng)
-        self.regressor = Regressor(sum(trunk.kept_channels))
+        self.regressor = Regressor(trunk.grid**2 * sum(trunk.kept_channels))
+        self.ranker = Regressor(trunk.grid**2 * sum(trunk.kept_channels), 1, KRIDGE)
+        self.foreground = Foreground()
 
     def study(self, rng, example: Example, mistake: Box | None) -> Samples:
         frame, picture, box = example
-        view = self.encoder.encode(self.encoder.window(picture, box, 4))
-        wrong = sampling.negatives(rng, box, 160, NEG)
+        view = self.encoder.encode(self.encoder.window(picture, box, FREACH))
+        self.foreground.learn(view, box, True)
+        wrong = sampling.negatives(rng, box, NFIRST, NEG)
         negatives, negative_lab = view.read(wrong)
         shown = [thumbnail(picture, box, frame, by_user=True)]
         if mistake:
@@ -68,7 +80,7 @@ class Model:
             )
             shown.append(thumbnail(picture, mistake, frame, positive=False, by_user=True))
         positives, positive_lab = view.read(sampling.positives(rng, box, 24, POS))
-        fits = [practice(rng, view, box, 64)]
+        fits = [_practice(rng, view, box, 64)]
         if self.settings.augment:
             for copy, aligned in _copies(self.encoder.window(picture, box, 2.25)):
                 view = self.encoder.encode(copy)
@@ -76,19 +88,22 @@ class Model:
                     [positives, view.read(sampling.positives(rng, box, 4, POS))[0]]
                 )
                 if aligned:
-                    fits.append(practice(rng, view, box, 12))
+                    fits.append(_practice(rng, view, box, 12))
         return _samples(frame, positives, negatives, positive_lab, negative_lab, fits, shown)
 
     def collect(self, rng, example, view, boxes, scores, features, lab) -> Samples:
         frame, picture, box = example
         s = self.settings
-        apart = np.flatnonzero(overlap(boxes, box) < 0.3)
+        self.foreground.learn(view, box)
+        apart = np.flatnonzero(overlap(boxes, box) < HARD)
         hard = apart[np.argsort(-scores[apart])[: s.negatives // 3]]
+        misses, moves = practice(rng, box, 16)
         fresh, fresh_lab = view.read(
             np.vstack(
                 [
                     sampling.positives(rng, box, s.positives, POS),
-                    sampling.negatives(rng, box, s.negatives - len(hard), NEG, 1.1),
+                    sampling.negatives(rng, box, s.negatives - len(hard), NEG, NREACH),
+ misses,
                 ]
             )
         )
@@ -98,10 +113,10 @@ class Model:
         return _samples(
             frame,
             fresh[: s.positives],
-            torch.cat([features[hard], fresh[s.positives :]]),
+            torch.cat([features[hard], fresh[s.positives : -16]]),
             fresh_lab[: s.positives],
-            torch.cat([lab[hard], fresh_lab[s.positives :]]),
-            [practice(rng, view, box, 16)],
+            torch.cat([lab[hard], fresh_lab[s.positives : -16]]),
+            [(fresh[-16:].half().numpy(), moves)],
             shown,
         )
 
@@ -145,6 +160,15 @@ class Model:
             )
             self.heads.descend(gradients, active)
 
+    def fit_ranker(self, rng, memory, steps, newest=0.0):
+        for _ in range(steps):
+            frames = _pick(rng, memory, 16, KUSER, newest)
+            rows = [(f.extras, rng.integers(len(f.extras["moves"]), size=1)) for f in frames]
+            near, moves = (torch.from_numpy(np.concatenate([e[name][i] for e, i in rows])) for name in ("misses", "moves"))
+            x = torch.cat([_rows(rng, [f.positives for f in frames], 1), near, _rows(rng, [f.negatives for f in frames], KN)])
+            y = torch.cat([torch.ones(16), torch.exp(-(moves * torch.tensor([1, 1, .5, .5])).square().sum(1) / (2 * KSIG**2)), torch.zeros(16 * KN)])
+            self.ranker.fit(x, y[:, None])
+
     def fit_boxes(self, rng, memory, steps, newest=0.0):
         for _ in range(steps):
             frames = _pick(rng, memory, RB // 4, RUSER, newest)
@@ -157,10 +181,15 @@ class Model:
             )
 
 
+def _practice(rng, view, box, count):
+    boxes, moves = practice(rng, box, count)
+    return view.read(boxes)[0].half().numpy(), moves
+
+
 def labelled_colours(rng, memory: Memory) -> tuple[Tensor, np.ndarray]:
     frames = [memory.users[-1], *memory.own[-3:]]
-    positives = np.concatenate([f.extras["positive_lab"][: 32 // len(frames)] for f in frames])
-    negatives = np.concatenate([f.extras["negative_lab"][: 128 // len(frames)] for f in frames])
+    positives = np.concatenate([f.extras["positive_lab"][: 24 // len(frames)] for f in frames])
+    negatives = np.concatenate([f.extras["negative_lab"][: 72 // len(frames)] for f in frames])
     return torch.from_numpy(np.concatenate([positives, negatives])), np.repeat(
         [1.0, 0.0], [len(positives), len(negatives)]
     )

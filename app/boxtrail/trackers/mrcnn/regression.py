@@ -17,35 +17,39 @@ DECAY = 0.0
 
 
 def practice(
-    rng: np.random.Generator, view: FeatureMap, box: Box, count: int
+    rng: np.random.Generator, box: Box, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Features of boxes that slightly miss `box`, in opposite pairs, and the moves to mend them."""
     moves = rng.standard_normal((count // 2, 4)).clip(-2, 2) * (SHIFT, SHIFT, SIZE, SIZE)
     moves = np.vstack([moves, -moves])
     sides = box[2:] * np.exp(-moves[:, 2:])
     boxes = from_centres(box.centre - moves[:, :2] * sides, sides)
-    return _inputs(view, boxes).half().numpy(), moves.astype(np.float32)
+    return boxes, moves.astype(np.float32)
 
 
-def _inputs(view: FeatureMap, boxes: np.ndarray) -> Tensor:
-    rows = view.read_grid(boxes, GRID, CONTEXT)
-    return rows.div_(rows.norm(dim=1, keepdim=True) + 1e-6)
+def _unit(rows: Tensor) -> Tensor:
+    return rows / (rows.norm(dim=1, keepdim=True) + 1e-6)
 
 
 class Regressor:
-    def __init__(self, channels: int) -> None:
-        self.matrix = torch.zeros(4, GRID * GRID * channels)
+    def __init__(self, channels: int, outputs=4, ridge=None) -> None:
+        self.matrix = torch.zeros(outputs, channels)
+        self.ridge = ridge or RIDGE
 
     def fit(self, features: Tensor, moves: Tensor) -> None:
         """Ridge regression of what the map still gets wrong, so earlier batches are not lost."""
-        features = features.float()
+        features = _unit(features.float())
         self.matrix *= 1 - DECAY
-        gram = features @ features.T
-        gram.diagonal().add_(RIDGE)
+        half = features.bfloat16()
+        gram = (half @ half.T).float()
+        gram.diagonal().add_(self.ridge)
         errors = moves - (self.matrix @ features.T).T
         self.matrix += torch.cholesky_solve(errors, torch.linalg.cholesky(gram)).T @ features
 
-    def refine(self, view: FeatureMap, boxes: np.ndarray) -> np.ndarray:
-        moves = (self.matrix @ _inputs(view, boxes).T).T.numpy().clip(-0.4, 0.4)
+    def predict(self, features):
+        return (self.matrix @ _unit(features).T).T.numpy()
+
+    def refine(self, features: Tensor, boxes: np.ndarray) -> np.ndarray:
+        moves = (self.matrix @ _unit(features).T).T.numpy().clip(-0.4, 0.4)
         sides = boxes[:, 2:]
         return from_centres(centres(boxes) + moves[:, :2] * sides, sides * np.exp(moves[:, 2:]))

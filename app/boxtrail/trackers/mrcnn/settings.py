@@ -8,7 +8,7 @@ from boxtrail.trackers.settings import Settings, setting
 @dataclass(frozen=True, kw_only=True)
 class MrcnnSettings(Settings):
     particles: int = setting(
-        224, "Candidates (u)", "Boxes tried on each frame.", limits=(32, 2000), paper=400
+        128, "Candidates (u)", "Boxes tried on each frame.", limits=(32, 2000), paper=400
     )
     neighbours: int = setting(
         5,
@@ -61,7 +61,7 @@ class MrcnnSettings(Settings):
         36, "Negatives a frame", "Samples of the background kept.", limits=(8, 1000), paper=250
     )
     hidden_units: int = setting(
-        32, "Hidden units", "The width of each network's layers.", limits=(4, 1024), paper=512
+        16, "Hidden units", "The width of each network's layers.", limits=(4, 1024), paper=512
     )
     hidden_layers: int = setting(
         1, "Hidden layers", "Fully connected layers before the output.", limits=(1, 3), paper=2

@@ -16,33 +16,50 @@ from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.hardware import choose_device, choose_dtype
 from boxtrail.trackers.mrcnn.heads import CORNERS, PART_SHARE
 from boxtrail.trackers.mrcnn.model import Model, Unlabelled, labelled_colours
-from boxtrail.trackers.mrcnn.trunk import load_trunk
-from boxtrail.trackers.mrcnn.weights import find_weights
+from boxtrail.trackers.mrcnn.trunk import Trunk
+from boxtrail.trackers.mrcnn.weights import open_trunk
+from boxtrail.trackers.flow import Surroundings
+from boxtrail.trackers.states import to_states, to_boxes
 
-REACH = 3.0
+REACH = 2.5
+FLOW = 1
+FSCALE = 1.0
+FMIX = 0.0
+RANK = 0.6
+FGC = 0.0
+FGS = 0.0
+REL = 0.0
+WSURE = 0.35
+NEAR = 0.15
+JUMP = 0.1
+JMIN = 0.4
+FPRIOR = 1.0
 WIDE = 5.5
-SURE = 0.5
+SURE = 0.45
 LOST = 0.25
 RESUME = 0.6
-PRIOR = 0.15
+PRIOR = 0.5
 TEMP = 2.0
-SCALE_RATE = 0.6
-ASPECT_RATE = 0.4
+SCALE_RATE = 0.3
+ASPECT_RATE = 0.2
 FIRST = 50
 CORR = 20
 ITER = 2
 VEL = 0.5
-COLLECT = 1
-LEARN = 0.5
+COLLECT = 3
+LEARN = 0.4
 
 
 @dataclass
 class Motion:
     box: Box
+    surroundings: object
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
     patches: np.ndarray = field(default_factory=lambda: np.ones(4))
     missing: int = 0
     steps: int = 0
+    usual: float = 0.7
+    weak: bool = False
 
 
 @dataclass
@@ -67,7 +84,7 @@ class Mrcnn(Learner):
         return Model(self.settings, self._trunk, self._dtype, example, self.rng)
 
     def _new_motion(self, picture, box):
-        return Motion(box)
+        return Motion(box, Surroundings.of(picture, box))
 
     def _study(self, example, mistake):
         return self.model.study(self.rng, example, mistake)
@@ -75,6 +92,8 @@ class Mrcnn(Learner):
     def _train(self, first):
         self.model.train(self.rng, self.memory, FIRST if first else CORR, newest=0.3)
         self.model.fit_boxes(self.rng, self.memory, 8, newest=0.4)
+        if RANK:
+            self.model.fit_ranker(self.rng, self.memory, 10, newest=0.3)
 
     def _look(self, picture, expected, reach, count, weights, prior):
         model, rng = self.model, self.rng
@@ -92,7 +111,7 @@ class Mrcnn(Learner):
                     rng,
                     expected,
                     count - side * side - 16,
-                    0.25 * np.sqrt(size * np.array(expected[2:])),
+                    NEAR * np.sqrt(size * np.array(expected[2:])),
                     0.06,
                 ),
             ]
@@ -102,6 +121,8 @@ class Mrcnn(Learner):
         def rate(boxes):
             features, lab = view.read(boxes)
             each = expit(model.heads.logits(features) / TEMP)
+            if RANK:
+                each = (1 - RANK) * each + RANK * model.ranker.predict(features).clip(0, 1)
             return features, lab, each
 
         def near(boxes):
@@ -109,9 +130,10 @@ class Mrcnn(Learner):
             return 1 / (1 + prior * d)
 
         features, lab, each = rate(boxes)
-        top = boxes[np.argsort(-(each @ weights) * near(boxes))[:16]]
+        best = np.argsort(-(each @ weights) * near(boxes))[:16]
+        top = boxes[best]
         if self.settings.box_regression != "off":
-            moved = model.regressor.refine(view, top)
+            moved = model.regressor.refine(features[best], top)
             top = sampling.from_centres(centres(moved), expected[2:])
         top = sampling.kept_inside(top, self.size)
         f2, l2, e2 = rate(top)
@@ -128,8 +150,9 @@ class Mrcnn(Learner):
         chosen = each[order].mean(0)
         fitted = boxes[order]
         if self.settings.box_regression != "off":
-            for _ in range(ITER):
-                fitted = model.regressor.refine(view, fitted)
+            fitted = model.regressor.refine(features[order], fitted)
+            for _ in range(ITER - 1):
+                fitted = model.regressor.refine(view.read(fitted)[0], fitted)
         fitted = fitted.mean(0)
         change = np.log(fitted[2:] / expected[2:])
         change = SCALE_RATE * change.mean() + ASPECT_RATE * (change - change.mean())
@@ -147,21 +170,34 @@ class Mrcnn(Learner):
         share = m.patches * active
         weights = np.r_[1 - s.local_weight, s.local_weight * share / share.sum()]
         expected = Box.of(sampling.kept_inside(m.box.moved(*m.velocity), self.size))
-        look = self._look(picture, expected, REACH, s.particles, weights, PRIOR)
-        if look.score < SURE and WIDE:
+        moved, coasting = None, expected
+        if FLOW and not m.missing:
+            moved = m.surroundings.motion(picture, active)
+        if moved is not None:
+            expected = Box.of(sampling.kept_inside(to_boxes(to_states(m.box) + moved * (1, 1, FSCALE, FSCALE)), self.size))
+        look = self._look(picture, expected, REACH, s.particles, weights, PRIOR * (1 if moved is None else FPRIOR))
+        if look.score < WSURE and WIDE:
             wide = self._look(picture, expected, WIDE, 3 * s.particles, weights, PRIOR / 3)
             if (
-                wide.score > max(look.score + 0.1, LOST + 0.15)
+                wide.score > max(look.score + JUMP, JMIN)
                 and overlap(wide.box, look.box) < 0.5
             ):
                 look = wide
         found = look.score >= LOST
         if found:
             box = look.box
-            if look.score < SURE:
-                box = Box.of(
-                    sampling.from_centres(box.centre, np.sqrt(np.multiply(box[2:], expected[2:])))
-                )
+            if FGC or FGS:
+                pull = self.model.foreground.pull(look.view, box) * (FGC * box.w, FGC * box.h, FGS, FGS)
+                box = Box.of(to_boxes(to_states(box) + pull))
+            if moved is not None and FMIX and overlap(box, expected) > 0.6:
+                box = box.moved(*(FMIX * np.subtract(expected.centre, box.centre)))
+            m.weak = look.score < max(REL * m.usual, LEARN)
+            m.usual += 0.1 * (look.score - m.usual)
+            if m.weak:
+                middle = np.array(box.centre)
+                if REL and overlap(box, coasting) > 0.3:
+                    middle = (middle + coasting.centre) / 2
+                box = Box.of(sampling.from_centres(middle, m.box[2:]))
             m.velocity = (1 - VEL) * m.velocity + VEL * 0.8 * np.subtract(
                 box.centre, m.box.centre
             ) * (m.missing == 0)
@@ -171,6 +207,8 @@ class Mrcnn(Learner):
             m.missing += 1
             m.box = box = expected
             m.velocity *= 0.8
+        if FLOW:
+            m.surroundings = Surroundings.of(picture, box)
         status = (
             Status.TRACKED
             if look.score >= SURE
@@ -215,7 +253,7 @@ class Mrcnn(Learner):
 
     def _adapt(self, picture, step):
         look, unlabelled, active = self._last
-        if step.confidence < LEARN:
+        if self.motion.weak or self.motion.missing:
             return Update.NONE
         if self.motion.steps % COLLECT == 0:
             self.memory = self.memory.with_own(
@@ -236,10 +274,12 @@ class Mrcnn(Learner):
         )
         if self.settings.box_regression == "continual":
             self.model.fit_boxes(self.rng, self.memory, 1)
+        if RANK:
+            self.model.fit_ranker(self.rng, self.memory, 1)
         return Update.ROUTINE
 
 
 def create(settings, progress):
     dtype = choose_dtype(settings.precision)
-    path = find_weights(settings.weights, progress)
-    return Mrcnn(settings, load_trunk(path, choose_device(settings.device), dtype), dtype)
+    device = choose_device(settings.device)
+    return Mrcnn(settings, open_trunk("resnet18", settings.weights, device, dtype, progress), dtype)

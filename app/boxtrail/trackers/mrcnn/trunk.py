@@ -49,6 +49,7 @@ class Trunk(ABC):
             )
             for name in self.shapes
         }
+        self._packed = {}
 
     def __call__(self, window: Picture) -> list[Tensor]:
         """Maps of height x width x channels on the processor, finest first.
@@ -105,11 +106,9 @@ class ResNetTrunk(Trunk):
 
     def _convolve(self, name: str, x: Tensor, stride: int) -> Tensor:
         weight, bias = self.layers[name]
-        return functional.conv2d(x, weight, bias, stride, weight.shape[-1] // 2)
+        a = [weight.shape[-1] // 2] * 2, [stride] * 2, [1, 1], 1
+        if name not in self._packed:
+            self._packed[name] = torch.ops.mkldnn._reorder_convolution_weight(weight, *a, list(x.shape))
+        return torch.ops.mkldnn._convolution_pointwise(x, self._packed[name], bias, *a, "none", [], "")
 
 
-def load_trunk(path: Path, device: torch.device, dtype: torch.dtype) -> Trunk:
-    from boxtrail.results import no_progress
-    from boxtrail.trackers.mrcnn.weights import open_trunk
-
-    return open_trunk("resnet18", str(path), device, dtype, no_progress)
