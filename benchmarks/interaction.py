@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from watched_window import WatchedWindow
 
 KEY_REPEAT_SECONDS = 1 / 30
-HELD_FRAMES = 150
+HELD_FRAMES = 600
 JUMPS = 60
 TIMED_FRAMES = 400
 LONG_RUN_FRAMES = 10_000

@@ -108,6 +108,8 @@ MENUS: dict[str, list[list[Command]]] = {
     ], [
         Command("import", "Import annotations…", "Ctrl+I", PROJECT,
                 lambda w: w.transfers.import_()),
+        Command("import_folder", "Import a folder of annotations…", "", PROJECT,
+                lambda w: w.transfers.import_(folder=True)),
         Command("export", "Export…", "Ctrl+E", OBJECT,
                 lambda w: w.transfers.export(), "export-variant"),
         Command("render", "Render video…", "", VIDEO, lambda w: w.transfers.render()),
