@@ -1,22 +1,24 @@
 """The target's motion between two frames, measured by optical flow (Kalal's median flow)."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
 from boxtrail.trackers.sampling import cut, from_centres
 
-SIZE = 128
-REACH = 3.0
-GRID = 8
-INNER = 0.8
-WIN = 9
-ASPECT = 0.0
-FB = 1.0
+SIZE, REACH = 112, 3.0
+"""The surroundings' side: in pixels, and in sizes of the target."""
+GRID, INNER = 8, 0.8
+"""Points each way, over this share of the box."""
+WINDOW = 9
+WORST_RETURN = 1.0
+"""Pixels. If points that flow there and back typically miss by more, nothing is measured."""
+LARGEST_GROWTH = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +29,12 @@ class Surroundings:
 
     @classmethod
     def of(cls, picture: Picture, box: Box) -> Self:
-        sides = np.array(box[2:])
-        sides = REACH * np.sqrt(sides * np.sqrt(box.area))
+        sides = REACH * np.sqrt(np.array(box[2:]) * np.sqrt(box.area))
         region = Box.of(from_centres(box.centre, sides))
         return cls(box, region, _grey(picture, region))
 
     def motion(self, picture: Picture, active: np.ndarray) -> np.ndarray | None:
+        """The change of state up to `picture`, from the points in the `active` quadrants."""
         zoom = SIZE / np.array(self.region[2:])
         places = (np.indices((GRID, GRID)).reshape(2, -1).T + 0.5) / GRID - 0.5
         if active[:4].any():
@@ -40,26 +42,29 @@ class Surroundings:
         before = places * INNER * self.box[2:]
         start = (before * zoom + (SIZE - 1) / 2).astype(np.float32)
         grey = _grey(picture, self.region)
-        options: dict[str, Any] = {"winSize": (WIN, WIN), "maxLevel": 3, "criteria": (3, 10, 0.02)}
-        end, found, _ = cv2.calcOpticalFlowPyrLK(self.grey, grey, start, start.copy(), **options)
-        back, returned, _ = cv2.calcOpticalFlowPyrLK(grey, self.grey, end, end.copy(), **options)
-        errors = np.where((found * returned).ravel(), np.linalg.norm(back - start, axis=1), np.inf)
-        if (typical := np.median(errors)) > FB:
+        end, found = _flow(self.grey, grey, start)
+        back, returned = _flow(grey, self.grey, end)
+        errors = np.where(found & returned, np.hypot(*(back - start).T), np.inf)
+        if (typical := _median(errors)) > WORST_RETURN:
             return None
         good = errors <= max(typical, 0.1)
         before, after = before[good], before[good] + (end - start)[good] / zoom
-        i, j = np.triu_indices(len(before), 1)
-        old, new = before[i] - before[j], after[i] - after[j]
-        growth = np.median(np.linalg.norm(new, axis=1) / np.linalg.norm(old, axis=1))
-        growth = np.array([growth, growth])
-        if ASPECT:
-            for axis in (0, 1):
-                wide = np.abs(old[:, axis]) > 0.25 * self.box[2 + axis]
-                if wide.sum() > 10:
-                    each = np.median(new[wide, axis] / old[wide, axis])
-                    growth[axis] += ASPECT * (each - growth[axis])
-        growth = growth.clip(0.9, 1.1)
-        return np.array([*np.median(after - growth * before, axis=0), *np.log(growth)])
+        growth = _median(pdist(after) / pdist(before)).clip(1 - LARGEST_GROWTH, 1 + LARGEST_GROWTH)
+        return np.array([*_median(after - growth * before), *np.log([growth, growth])])
+
+
+def _flow(old: np.ndarray, new: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    enough = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(
+        old, new, points, points.copy(), winSize=(WINDOW, WINDOW), maxLevel=3, criteria=enough
+    )
+    return moved, found[:, 0] > 0
+
+
+def _median(values: np.ndarray) -> np.ndarray:
+    """Several times quicker than NumPy's on so few values."""
+    ordered = np.sort(values, axis=0)
+    return (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
 
 
 def _grey(picture: Picture, region: Box) -> np.ndarray:

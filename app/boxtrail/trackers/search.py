@@ -7,14 +7,18 @@ import numpy as np
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
+from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.sampling import cut
 
 _TEMPLATE_SIDE = 10
 _LARGEST_SIDE = 480
 
 
-def likely_place(picture: Picture, look: Picture, like: Box, passed_over: Sequence[Box]) -> Box:
-    """The box of `like`'s size that correlates best with `look`, away from `passed_over`."""
+def likely_place(
+    rng: np.random.Generator, memory: Memory, picture: Picture, like: Box, passed_over: Sequence[Box]
+) -> Box:
+    """The box of `like`'s size that best matches a remembered look, away from `passed_over`."""
+    look = memory.everything[rng.integers(len(memory.everything))].thumbnails[0].picture
     size = np.array(picture.shape[1::-1])
     shrunk = (size * _TEMPLATE_SIDE / like[2:]).clip(_TEMPLATE_SIDE, _LARGEST_SIDE).astype(int)
     zoom = shrunk / size

@@ -186,9 +186,8 @@ class Mdt(Learner[Networks, Motion]):
         look = self._look(picture, expected, m.offsets, 1 if moved is not None else 1.7)
         lost = m.missing >= 3
         if lost and s.search_when_lost and look.confidence < RESUME:
-            known = self.memory.everything[self.rng.integers(len(self.memory.everything))]
             place = likely_place(
-                picture, known.thumbnails[0].picture, self.box, [*neighbours, *m.tried]
+                self.rng, self.memory, picture, self.box, [*neighbours, *m.tried]
             )
             m.tried = (*m.tried[-2:], place)
             far = self._look(picture, to_states(place), m.offsets * 0, 1)

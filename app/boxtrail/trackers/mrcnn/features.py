@@ -12,16 +12,14 @@ from torch.nn import functional
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
-from boxtrail.trackers.mrcnn.trunk import Trunk
+from boxtrail.trackers.mrcnn.trunk import Layer, Trunk
 from boxtrail.trackers.sampling import cut, from_centres
 
-SQUARING = 0.5
-WHITEN = 0.25
-CELLNORM = 0.0
-PCAFOCUS = 1.0
-EDGE = 0.7
-ROWNORM = 1
-GAINS = (1, 1, 1)
+LONGEST_SHAPE = 2.5
+"""A target in its window is at most this many times longer than wide."""
+WHITENING = 0.15
+"""Components are divided by this power of their variance; 0.5 would whiten them fully."""
+_LAB_UNITS = np.array([100 / 255, 1, 1], np.float32)
 
 
 class Window(NamedTuple):
@@ -30,50 +28,52 @@ class Window(NamedTuple):
     pixels: Picture
     region: Box
 
-    @classmethod
-    def round(cls, picture: Picture, box: Box, target_side: int, reach: float) -> Self:
-        """`reach` times the target's size across. A long target is made squarer, to fit."""
-        aspect = box.w / box.h
-        stretch = math.sqrt(min(max(aspect ** (1 - SQUARING), 1 / 2.5), 2.5))
-        side = 16 * round(target_side * reach / 16) + 1
-        extent = np.multiply((box.w / stretch, box.h * stretch), side / target_side)
-        region = Box.of(from_centres(box.centre, extent))
-        return cls(cut(picture, region, (side, side)), region)
+
+class Crops(NamedTuple):
+    """Boxes, each with a row of features for the networks and of colours for the graph."""
+
+    boxes: np.ndarray
+    features: Tensor
+    colours: Tensor
+
+    def joined(self, other: "Crops") -> "Crops":
+        return Crops(
+            np.vstack([self.boxes, other.boxes]),
+            torch.cat([self.features, other.features]),
+            torch.cat([self.colours, other.colours]),
+        )
+
+    def only(self, which: np.ndarray | slice) -> "Crops":
+        return Crops(self.boxes[which], self.features[which], self.colours[which])
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureMap:
-    region: Box
+    window: Window
     cells: Tensor
     """Side x side x channels."""
     lab: Tensor
     """Side x side x 3: CIE Lab colour."""
     trunk: Trunk
-    pixels: Picture
 
-    def read(self, boxes: np.ndarray) -> tuple[Tensor, Tensor]:
-        """For each box, a row of features for the networks and a row of colours for the graph."""
+    def read(self, boxes: np.ndarray) -> Crops:
         taps = self._taps(boxes, self.trunk.grid, self.trunk.context)
-        if EDGE != 1:
-            ramp = torch.ones(self.trunk.grid)
-            ramp[0] = ramp[-1] = EDGE
-            weighted = (taps[1].view(len(boxes), -1, 4) * torch.outer(ramp, ramp).view(-1, 1)).view(-1, 4)
-        else:
-            weighted = taps[1]
-        rows = _gather(self.cells, taps[0], weighted, len(boxes))
-        if ROWNORM:
+        rows = _gather(self.cells, *taps).view(len(boxes), -1)
+        if self.trunk.head is None:  # pre-trained layers expect the features as they are
+            # With equal lengths, strong clutter does not outscore a faint target.
             rows *= math.sqrt(rows.shape[1]) / (rows.norm(dim=1, keepdim=True) + 1e-6)
-        return rows, _gather(self.lab, *taps, len(boxes))
+        return Crops(boxes, rows, _gather(self.lab, *taps).view(len(boxes), -1))
 
-    def read_grid(self, boxes: np.ndarray, grid: int, context: float) -> Tensor:
-        return _gather(self.cells, *self._taps(boxes, grid, context), len(boxes))
+    def points(self, box: Box, grid: int) -> Tensor:
+        """The features at grid x grid points of one box, a row for each."""
+        return _gather(self.cells, *self._taps(np.array([box]), grid, 1.0))
 
     def _taps(self, boxes: np.ndarray, grid: int, context: float) -> tuple[Tensor, Tensor]:
         """The four cells round each point of each box's grid, and their bilinear weights."""
-        side = len(self.cells)
-        zoom = ((side - 1) * self.trunk.stride + 1) / np.array(self.region[2:])
+        side, region = len(self.cells), np.array(self.window.region)
+        zoom = len(self.window.pixels) / region[2:]
         shares = 0.5 + context * ((np.arange(grid) + 0.5) / grid - 0.5)
-        points = (boxes[:, :2] - self.region[:2])[..., None] + boxes[:, 2:, None] * shares
+        points = (boxes[:, :2] - region[:2])[..., None] + boxes[:, 2:, None] * shares
         at = ((points * zoom[:, None] - 0.5) / self.trunk.stride).clip(0, side - 1.001)
         low = at.astype(np.int32)
         part = (at - low).astype(np.float32)
@@ -85,10 +85,9 @@ class FeatureMap:
         return torch.from_numpy(indices), torch.from_numpy(weights)
 
 
-def _gather(cells: Tensor, indices: Tensor, weights: Tensor, count: int) -> Tensor:
+def _gather(cells: Tensor, indices: Tensor, weights: Tensor) -> Tensor:
     table = cells.flatten(0, 1)
-    points = functional.embedding_bag(indices, table, per_sample_weights=weights, mode="sum")
-    return points.view(count, -1)
+    return functional.embedding_bag(indices, table, per_sample_weights=weights, mode="sum")
 
 
 class Encoder:
@@ -98,55 +97,47 @@ class Encoder:
         self.trunk = trunk
         maps = trunk(self.window(picture, box, 3).pixels)
         self._projections = [
-            _principal(_n(one).float(), kept)
-            for one, kept in zip(maps, trunk.kept_channels, strict=True)
+            _principal(one, kept) for one, kept in zip(maps, trunk.kept_channels, strict=True)
         ]
 
     def __deepcopy__(self, memo: dict) -> Self:
         return self  # never changed, and the trunk is shared
 
     def window(self, picture: Picture, box: Box, reach: float) -> Window:
-        return Window.round(picture, box, self.trunk.target_side, reach)
+        """`reach` times the target's size across. A long target is made squarer, to fit."""
+        stretch = math.sqrt(min(max(math.sqrt(box.w / box.h), 1 / LONGEST_SHAPE), LONGEST_SHAPE))
+        side = 16 * round(self.trunk.target_side * reach / 16) + 1
+        extent = np.multiply((box.w / stretch, box.h * stretch), side / self.trunk.target_side)
+        region = Box.of(from_centres(box.centre, extent))
+        return Window(cut(picture, region, (side, side)), region)
 
     def encode(self, window: Window) -> FeatureMap:
         maps, stride = self.trunk(window.pixels), self.trunk.stride
         size = maps[0].shape[:2]
         layers = []
-        for one, projection, gain in zip(maps, self._projections, GAINS, strict=False):
-            if projection:
-                matrix, offset = projection
-                one = functional.linear(_n(one), matrix.to(one.dtype), offset.to(one.dtype))
-            one = one.float() * gain
+        for one, projection in zip(maps, self._projections, strict=True):
+            one = (functional.linear(one, *projection) if projection else one).float()
             if one.shape[:2] != size:
-                planes = one.permute(2, 0, 1)[None]
+                planes = one[None].permute(0, 3, 1, 2)
                 planes = functional.interpolate(planes, size, mode="bilinear", align_corners=True)
                 one = planes[0].permute(1, 2, 0)
             layers.append(one)
         coarse = cv2.blur(window.pixels, (stride + 1, stride + 1))[::stride, ::stride]
-        lab = torch.from_numpy(cv2.cvtColor(coarse, cv2.COLOR_RGB2Lab)).float()
-        lab = (lab - 128) * torch.tensor([100 / 255, 1, 1])
-        return FeatureMap(window.region, torch.cat(layers, dim=2), lab, self.trunk, window.pixels)
+        lab = torch.from_numpy(cv2.cvtColor(coarse, cv2.COLOR_RGB2Lab) * _LAB_UNITS)
+        return FeatureMap(window, torch.cat(layers, dim=2), lab, self.trunk)
 
 
-def _n(x):
-    if not CELLNORM:
-        return x
-    return x * (x.norm(dim=2, keepdim=True) + 1e-3).pow(-CELLNORM)
-
-
-def _principal(cells: Tensor, kept: int) -> tuple[Tensor, Tensor] | None:
-    """A matrix and an offset that give `kept` components, partly whitened, of mean variance 1."""
+def _principal(cells: Tensor, kept: int) -> Layer | None:
+    """Gives `kept` components, of mean variance 1. Cells near the target count most."""
     side, _, channels = cells.shape
     if kept == channels:
         return None
-    bell = torch.exp(-2 * PCAFOCUS * torch.linspace(-1, 1, side) ** 2)
+    bell = torch.exp(-2 * torch.linspace(-1, 1, side) ** 2)
     weights = torch.outer(bell, bell).view(-1, 1) / bell.sum() ** 2
-    rows = cells.flatten(0, 1)
+    rows = cells.flatten(0, 1).float()
     mean = (rows * weights).sum(0)
-    variances, axes = torch.linalg.eigh(
-        ((rows - mean) * weights).T.double() @ (rows - mean).double()
-    )
+    variances, axes = torch.linalg.eigh((((rows - mean) * weights).T @ (rows - mean)).double())
     variances, axes = variances[-kept:].float().clamp(min=1e-4), axes[:, -kept:].float()
-    gains = variances**-WHITEN
+    gains = variances**-WHITENING
     matrix = (axes * gains / (variances * gains**2).mean().sqrt()).T.contiguous()
-    return matrix, -matrix @ mean
+    return matrix.to(cells.dtype), (-matrix @ mean).to(cells.dtype)

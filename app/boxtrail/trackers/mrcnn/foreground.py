@@ -1,65 +1,65 @@
-import cv2
+"""Which points belong to the target, wherever they lie in its box.
+
+The other models learn where each part is, so they follow a bending target's parts off centre.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 import torch
+from torch import Tensor
 
 from boxtrail.geometry import Box
+from boxtrail.trackers.mrcnn.features import FeatureMap
+from boxtrail.trackers.sampling import cut, grown
 
-DEEP = 0.5
-RATE = 0.05
-URATE = 0.5
-REACH = 1.5
-POWER = 2
-RIDGE = 0.1
-REF = 0.5
-SIDE = 40
-SEEN = 2.0
-_R = (np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE * SEEN - SEEN / 2
-_D = np.maximum.outer(abs(_R), abs(_R))
-_IN = (np.clip(1 - np.add.outer(_R**2, _R**2) / 0.3, 0, 1)).ravel()
-_OUT = (_D > 0.55).ravel().astype(np.float32)
-_IN /= _IN.sum()
-_OUT /= _OUT.sum()
+COLOUR_SHARE = 0.4
+"""Of the verdict on a point. The rest is a linear model of the trunk's features."""
+_SIDE, _REACH, _BINS, _PENALTY = 20, 2.0, 16, 0.1
+_AXIS = ((np.arange(_SIDE, dtype=np.float32) + 0.5) / _SIDE - 0.5) * _REACH
+_PLACES = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1).reshape(-1, 2)
+"""From the box's centre, in shares of its sides."""
+_DISTANCES = np.abs(_PLACES).max(axis=1)
+_KNOWN = np.stack([(1 - np.square(_PLACES).sum(axis=1) / 0.3).clip(0), _DISTANCES > 0.55])
+_KNOWN /= _KNOWN.sum(axis=1, keepdims=True)
+"""How much each point counts as a sample of the target, and of its surroundings."""
 
 
+@dataclass(frozen=True, eq=False)
 class Foreground:
-    def __init__(self):
-        self.hist = self.xx = self.xy = self.ref = None
+    histograms: np.ndarray
+    """Of the target's colours, and of the surroundings'."""
+    products: Tensor
+    """The linear model's normal equations, with their right side as the last column."""
+    weights: Tensor
 
-    def _bins(self, view, box):
-        from boxtrail.trackers.sampling import cut, grown
+    @classmethod
+    def learnt(cls, view: FeatureMap, box: Box, earlier: Self | None, rate: float) -> Self:
+        bins, rows = _points(view, box)
+        histograms = np.stack([np.bincount(bins, known, _BINS**3) for known in _KNOWN])
+        inside, outside = torch.from_numpy(_KNOWN[..., None])
+        products = rows.T @ torch.cat([rows * (inside + outside), inside], dim=1)
+        if earlier:
+            histograms = earlier.histograms + rate * (histograms - earlier.histograms)
+            products = earlier.products.lerp(products, rate)
+        penalised = products[:, :-1] + _PENALTY * torch.eye(len(products))
+        return cls(histograms, products, torch.linalg.solve(penalised, products[:, -1]))
 
-        z = len(view.pixels) / np.array(view.region[2:])
-        b = Box(*((np.array(box[:2]) - view.region[:2]) * z), *(box[2:] * z))
-        p = (cut(view.pixels, grown(b, SEEN), (SIDE, SIDE)) >> 4).reshape(-1, 3).astype(np.int32)
-        return p[:, 0] * 256 + p[:, 1] * 16 + p[:, 2]
+    def offset(self, view: FeatureMap, box: Box) -> np.ndarray:
+        """From the box's centre to that of the target's points in and near it, in pixels."""
+        bins, rows = _points(view, box)
+        inside, outside = self.histograms[:, bins]
+        by_colour, by_features = inside / (inside + outside + 1e-4), (rows @ self.weights).numpy()
+        belief = COLOUR_SHARE * by_colour + (1 - COLOUR_SHARE) * by_features.clip(0, 1)
+        mass = belief**2 * (_DISTANCES < 0.75)
+        return mass @ _PLACES / (mass.sum() + 1) * box[2:]
 
-    def learn(self, view, box, user=False):
-        rate = 1 if self.hist is None else URATE if user else RATE
-        bins = self._bins(view, box)
-        hist = np.stack([np.bincount(bins, w, 4096) for w in (_IN, _OUT)])
-        x = view.read_grid(np.array([box]), 20, SEEN).view(400, -1)
-        x = torch.cat([x, torch.ones(400, 1) * 3], 1)
-        i, o = (torch.from_numpy(w.reshape(20, 2, 20, 2).sum((1, 3)).reshape(-1, 1)) for w in (_IN, _OUT))
-        xx, xy = (x * (i + o)).T @ x, x.T @ i
-        if rate == 1:
-            self.hist, self.xx, self.xy = hist, xx, xy
-        else:
-            self.hist += rate * (hist - self.hist)
-            self.xx.lerp_(xx, rate)
-            self.xy.lerp_(xy, rate)
-        self.table = (self.hist[0] / (self.hist.sum(0) + 1e-4)).astype(np.float32)
-        self.w = torch.linalg.solve(self.xx + RIDGE * torch.eye(len(xx)), self.xy)
-        if user:
-            self.ref = self.moments(view, box)
 
-    def moments(self, view, box):
-        colour = self.table[self._bins(view, box)].reshape(SIDE, SIDE)
-        x = view.read_grid(np.array([box]), 20, SEEN).view(400, -1)
-        deep = (x @ self.w[:-1] + 3 * self.w[-1]).view(20, 20).numpy().clip(0, 1)
-        p = ((1 - DEEP) * colour + DEEP * cv2.resize(deep, (SIDE, SIDE))) ** POWER * (_D < REACH / 2) + 1e-6
-        m = np.stack([p.sum(0), p.sum(1)]) / p.sum()
-        c = m @ _R
-        return np.r_[c, 0.5 * np.log(m @ _R**2 - c**2)]
-
-    def pull(self, view, box):
-        return self.moments(view, box) - self.ref * (REF, REF, 1, 1)
+def _points(view: FeatureMap, box: Box) -> tuple[np.ndarray, Tensor]:
+    """At each of `_PLACES`, the colour's bin, and the features with a constant added."""
+    (pixels, region), seen = view.window, grown(box, _REACH)
+    within = np.array(seen.moved(-region.x, -region.y)) * len(pixels) / np.tile(region[2:], 2)
+    colours = cut(pixels, Box.of(within), (_SIDE, _SIDE)).reshape(-1, 3) // (256 // _BINS)
+    rows = torch.nn.functional.pad(view.points(seen, _SIDE), (0, 1), value=3)
+    return colours @ np.array([_BINS**2, _BINS, 1]), rows

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from torch import Tensor
 
 _WEAKEST_EDGE = 1e-6
 """Keeps an outlier's edges from vanishing, which would make L_uu singular."""
+_LEAK = 1e-12
+"""Makes a group with no labelled node solvable."""
 
 
 class Graph(NamedTuple):
@@ -44,20 +44,15 @@ def build_graph(features: Tensor, k: int) -> Graph:
 def propagate(graph: Graph, labels: np.ndarray, unlabelled: int) -> np.ndarray:
     """Eq. 6: y_u = -L_uu⁻¹ L_ul y_l, and NaN for a node that no path joins to a labelled one."""
     known, count = len(labels), len(labels) + unlabelled
-    one, other = np.concatenate([graph.edges, graph.edges[:, ::-1]]).T
-    weights = np.tile(graph.weights, 2)
-    _, groups = connected_components(coo_array((weights, (one, other)), (count, count)))
-    reached = np.isin(groups[known:], groups[:known])
-
-    inner, outer = (one >= known) & (other >= known), (one >= known) & (other < known)
-    laplacian = np.zeros((unlabelled, unlabelled))
-    laplacian[one[inner] - known, other[inner] - known] = -weights[inner]
-    # The 1 makes an unreached group solvable; it has no edge to the rest, so it alters nothing.
-    np.fill_diagonal(laplacian, np.bincount(one, weights, count)[known:] + ~reached)
-    pull = np.bincount(one[outer] - known, weights[outer] * labels[other[outer]], unlabelled)
-    factor = torch.linalg.cholesky(torch.from_numpy(laplacian))
-    deduced = torch.cholesky_solve(torch.from_numpy(pull).double()[:, None], factor)[:, 0].numpy()
-    return np.where(reached, deduced.clip(0, 1), np.nan)
+    affinity = np.zeros((count, count))
+    one, other = graph.edges.T
+    affinity[one, other] = affinity[other, one] = graph.weights
+    rows = affinity[known:]
+    laplacian = np.diag(rows.sum(axis=1) + _LEAK) - rows[:, known:]
+    # Propagating 1 from every labelled node gives 1 wherever they reach, and exactly 0 elsewhere.
+    pulls = rows[:, :known] @ np.column_stack([labels, np.ones(known)])
+    deduced, reach = torch.linalg.solve(*map(torch.from_numpy, (laplacian, pulls))).numpy().T
+    return np.divide(deduced, reach, np.full(unlabelled, np.nan), where=reach > 0.5).clip(0, 1)
 
 
 def lay_out(features: Tensor) -> np.ndarray:

@@ -10,7 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from boxtrail.geometry import Box
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
+from boxtrail.trackers.mrcnn.trunk import Layer
 
 MODELS = 5
 CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
@@ -19,10 +21,14 @@ PART_SHARE = 2 / 3
 """How much of the grid a local model sees, each way."""
 _UNSEEN_LOGIT = -2.0
 """The output's first bias, so that what resembles no sample counts as background."""
-DECAY = 0.0
-KFAC = 0.0
-SMOOTH = 0.0
-INIT = 0.5
+_FIRST_SPREAD = 0.5
+"""Small first weights leave less noise in the directions that training never reaches."""
+_MOMENTUM, _ENERGY_MEMORY = 0.5, 0.99
+
+
+def part_boxes(box: Box) -> list[Box]:
+    w, h = box.w * PART_SHARE, box.h * PART_SHARE
+    return [Box(box.x + right * (box.w - w), box.y + down * (box.h - h), w, h) for right, down in CORNERS]
 
 
 class Heads:
@@ -35,7 +41,9 @@ class Heads:
         channels: int,
         dtype: torch.dtype,
         rng: np.random.Generator,
+        trained: list[Layer] | None = None,
     ) -> None:
+        """All five start from the `trained` layers if those have the settings' sizes."""
         self.settings, self.dtype = settings, dtype
         units, inputs = settings.hidden_units, grid * grid * channels
         self._layout = grid, channels
@@ -45,9 +53,13 @@ class Heads:
             / math.sqrt(shape[1])
             for shape in shapes
         ]
-        self.weights[0] *= _fields(grid, channels) * INIT
+        self.weights[0] *= _FIRST_SPREAD
         self.biases = [torch.zeros(MODELS, shape[0], 1) for shape in shapes]
         self.biases[-1] += _UNSEEN_LOGIT
+        if trained and [weight.shape for weight, _ in trained] == shapes:
+            self.weights = [weight.repeat(MODELS, 1, 1) for weight, _ in trained]
+            self.biases = [bias[:, None].repeat(MODELS, 1, 1) for _, bias in trained]
+        self.weights[0] *= _fields(grid, channels)
         self._momenta = [torch.zeros_like(one) for one in self.weights + self.biases]
         self._energies = [torch.zeros(MODELS, one.shape[1], 1) for one in self._momenta]
         self._steps = 0
@@ -58,33 +70,26 @@ class Heads:
         return self._forward(features.to(self.dtype), None)[-1][:, 0].T.numpy()
 
     def gradients(
-        self, features: Tensor, labels: Tensor, shares: Tensor, rng: np.random.Generator
+        self, features: Tensor, labels: np.ndarray, shares: np.ndarray, rng: np.random.Generator
     ) -> list[Tensor]:
-        """Of the cross-entropies (eq. 7 and 9), summed with `shares` (5 x N), as in eq. 8."""
+        """Of the cross-entropies (eq. 7 and 9), summed with `shares`, as in eq. 8."""
         features = features.to(self.dtype)
         *hidden, logits = self._forward(features, rng)
-        error = ((logits[:, 0].sigmoid() - labels * (1 - SMOOTH)) * shares)[:, None]  # eq. 10
+        error = torch.from_numpy((logits.sigmoid().numpy() - labels) * shares).float()  # eq. 10
         of_weights, of_biases = [], []
         for weight, below in zip(self.weights[:0:-1], hidden[::-1], strict=True):
             of_weights.append(error @ below.mT)
             of_biases.append(error.sum(2, keepdim=True))
             error = (weight.mT @ error) * below.sign() / (1 - self.settings.dropout)
-        if KFAC:
-            gram = (features @ features.T).float()
-            gram /= gram.diagonal().mean()
-            gram.diagonal().add_(KFAC)
-            spread = torch.linalg.solve(gram, error.flatten(0, 1).T).T * KFAC
-        else:
-            spread = error.flatten(0, 1)
-        first = (spread.to(self.dtype) @ features).float().view_as(self.weights[0])
+        first = (error.flatten(0, 1).to(self.dtype) @ features).float().view_as(self.weights[0])
         of_weights.append(first.mul_(_fields(*self._layout)))
         of_biases.append(error.sum(2, keepdim=True))
         return of_weights[::-1] + of_biases[::-1]
 
-    def descend(self, gradients: list[Tensor], active: Tensor) -> None:
-        """One step of the optimiser, for the models whose `active` is 1."""
+    def descend(self, gradients: list[Tensor], active: np.ndarray) -> None:
+        """One step of the optimiser, for the models that are `active`."""
         self._steps += 1
-        rate = self.settings.learning_rate * active.view(MODELS, 1, 1)
+        rate = self.settings.learning_rate * torch.from_numpy(active).view(MODELS, 1, 1)
         for value, gradient, momentum, energy in zip(
             self.weights + self.biases, gradients, self._momenta, self._energies, strict=True
         ):
@@ -92,12 +97,10 @@ class Heads:
                 value.addcmul_(momentum.mul_(0.9).add_(gradient), rate, value=-1)
                 continue
             # Adam, with one step size for each unit instead of each weight.
-            momentum.lerp_(gradient, 1 - B1)
-            energy.lerp_(gradient.norm(dim=2, keepdim=True).square() / value.shape[2], 1 - B2)
-            size = (energy / (1 - B2**self._steps)).sqrt_().add_(1e-8)
-            value.addcmul_(momentum, rate / size, value=-1 / (1 - B1**self._steps))
-        if DECAY:
-            self.weights[0].mul_(1 - DECAY * active.view(MODELS, 1, 1))
+            momentum.lerp_(gradient, 1 - _MOMENTUM)
+            energy.lerp_(gradient.norm(dim=2, keepdim=True).square() / value.shape[2], 1 - _ENERGY_MEMORY)
+            size = (energy / (1 - _ENERGY_MEMORY**self._steps)).sqrt_().add_(1e-8)
+            value.addcmul_(momentum, rate / size, value=-1 / (1 - _MOMENTUM**self._steps))
         self._first = self.weights[0].flatten(0, 1).to(self.dtype)
 
     def _forward(self, features: Tensor, rng: np.random.Generator | None) -> list[Tensor]:
@@ -111,10 +114,6 @@ class Heads:
             outputs.append(x)
             x = torch.baddbmm(bias, weight, x)
         return [*outputs, x]
-
-
-B1 = 0.5
-B2 = 0.99
 
 
 @lru_cache(maxsize=4)

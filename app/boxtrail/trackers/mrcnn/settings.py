@@ -45,6 +45,9 @@ class MrcnnSettings(Settings):
     update_interval: int = setting(
         3, "Update interval", "Frames between updates of the networks.", limits=(1, 100), paper=3
     )
+    sample_interval: int = setting(
+        3, "Sample interval", "Frames between collections of samples.", limits=(1, 100), paper=1
+    )
     update_steps: int = setting(
         2, "Steps an update", "Mini-batches in each update.", limits=(1, 100), paper=10
     )
@@ -86,10 +89,22 @@ class MrcnnSettings(Settings):
         choices=("continual", "manual", "off"),
         paper="manual",
     )
+    ranker: bool = setting(
+        True,
+        "Rank by fit",
+        "Join a ridge regression of how well a box fits to the global model's score.",
+        paper=False,
+    )
+    centring: bool = setting(
+        True,
+        "Centre on the target",
+        "Draw the box towards the points that look like the target, wherever in it they lie.",
+        paper=False,
+    )
     motion_model: bool = setting(
         True,
         "Follow motion",
-        "Expect the target to keep its speed, prefer near candidates, and hold a still box still.",
+        "Predict the box by optical flow, prefer near candidates, and hold a still box still.",
         paper=False,
     )
     recovery: bool = setting(
@@ -118,6 +133,13 @@ class MrcnnSettings(Settings):
         "Device",
         "Where the convolutional layers run. Automatic prefers a GPU.",
         choices=("auto", "cpu", "cuda", "mps"),
+    )
+    network: str = setting(
+        "resnet18",
+        "Network",
+        "The convolutional layers. The paper's Table I needs weights from boxtrail pretrain.",
+        choices=("resnet18", "table1"),
+        paper="table1",
     )
     weights: str = setting(
         "", "Weights", "A safetensors file, or its folder. Left empty, they download once."

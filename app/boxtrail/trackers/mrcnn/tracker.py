@@ -1,285 +1,200 @@
-"""MR-CNN's Algorithm 1."""
+"""MR-CNN's Algorithm 1, with the search for a target that has gone."""
 
-import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import numpy as np
 import torch
-from scipy.special import expit
 
-from boxtrail.geometry import Box, centres, overlap
-from boxtrail.results import Candidates, GraphTrace, Patch, Status, Step, Update
-from boxtrail.trackers import sampling
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box, overlap
+from boxtrail.results import Candidates, GraphTrace, Patch, Progress, Status, Step, Update
 from boxtrail.trackers.contract import Example
-from boxtrail.trackers.learner import Learner
-from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
+from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.hardware import choose_device, choose_dtype
-from boxtrail.trackers.mrcnn.heads import CORNERS, PART_SHARE
-from boxtrail.trackers.mrcnn.model import Model, Unlabelled, labelled_colours
+from boxtrail.trackers.learner import Learner
+from boxtrail.trackers.memory import Samples
+from boxtrail.trackers.mrcnn import samples
+from boxtrail.trackers.mrcnn.features import Crops
+from boxtrail.trackers.mrcnn.foreground import Foreground
+from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
+from boxtrail.trackers.mrcnn.heads import part_boxes
+from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
+from boxtrail.trackers.mrcnn.model import Model, Unlabelled
+from boxtrail.trackers.mrcnn.motion import Motion
+from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Trunk
 from boxtrail.trackers.mrcnn.weights import open_trunk
-from boxtrail.trackers.flow import Surroundings
-from boxtrail.trackers.states import to_states, to_boxes
+from boxtrail.trackers.sampling import kept_inside
+from boxtrail.trackers.search import likely_place
 
-REACH = 2.5
-FLOW = 1
-FSCALE = 1.0
-FMIX = 0.0
-RANK = 0.6
-FGC = 0.0
-FGS = 0.0
-REL = 0.0
-WSURE = 0.35
-NEAR = 0.15
-JUMP = 0.1
-JMIN = 0.4
-FPRIOR = 1.0
-WIDE = 5.5
-SURE = 0.45
-LOST = 0.25
-RESUME = 0.6
+REACH, PAPER_REACH, WIDE_REACH = 2.5, 4.0, 5.0
+"""The windows' sides, in sizes of the target."""
 PRIOR = 0.5
-TEMP = 2.0
-SCALE_RATE = 0.3
-ASPECT_RATE = 0.2
-FIRST = 50
-CORR = 20
-ITER = 2
-VEL = 0.5
-COLLECT = 3
-LEARN = 0.4
+LOST, SURE, RESUME, LEAP = 0.25, 0.4, 0.4, 0.45
+"""The least score: to be found, to be learnt from, to be found again, and to be found far away."""
+SURE_OF_USUAL = 0.6
+"""To be learnt from, a score must also be this share of the recent ones."""
+BRIEF_LOSS = 3
+"""For this many frames, a target is taken back as readily as it was kept."""
+LEAST_INSIDE = 0.7
+"""With less of its box in the picture, a target is leaving and is not learnt from."""
+CENTRING = 0.2
+FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.3
 
 
-@dataclass
-class Motion:
-    box: Box
-    surroundings: object
-    velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
-    patches: np.ndarray = field(default_factory=lambda: np.ones(4))
-    missing: int = 0
-    steps: int = 0
-    usual: float = 0.7
-    weak: bool = False
+class Mrcnn(Learner[Model, Motion]):
+    settings: MrcnnSettings
 
-
-@dataclass
-class Look:
-    view: object
-    boxes: np.ndarray
-    features: object
-    lab: object
-    model_scores: np.ndarray
-    scores: np.ndarray
-    box: Box
-    chosen: np.ndarray
-    score: float
-
-
-class Mrcnn(Learner):
-    def __init__(self, settings, trunk, dtype):
+    def __init__(self, settings: MrcnnSettings, trunk: Trunk, dtype: torch.dtype) -> None:
         super().__init__(settings, settings.memory << 20, settings.motion_model)
         self._trunk, self._dtype = trunk, dtype
 
-    def _new_model(self, example):
+    def _new_model(self, example: Example) -> Model:
         return Model(self.settings, self._trunk, self._dtype, example, self.rng)
 
-    def _new_motion(self, picture, box):
-        return Motion(box, Surroundings.of(picture, box))
+    def _new_motion(self, picture: Picture, box: Box) -> Motion:
+        return Motion(box, Surroundings.of(picture, box), self._is_inside(box))
 
-    def _study(self, example, mistake):
-        return self.model.study(self.rng, example, mistake)
+    def _study(self, example: Example, mistake: Box | None) -> Samples:
+        model, encoder = self.model, self.model.encoder
+        view = encoder.encode(encoder.window(example.picture, example.box, samples.STUDY_REACH))
+        if self.settings.centring:
+            model.foreground = Foreground.learnt(view, example.box, model.foreground, 0.5)
+        return samples.from_user(self.rng, self.settings, encoder, view, example, mistake)
 
-    def _train(self, first):
-        self.model.train(self.rng, self.memory, FIRST if first else CORR, newest=0.3)
-        self.model.fit_boxes(self.rng, self.memory, 8, newest=0.4)
-        if RANK:
-            self.model.fit_ranker(self.rng, self.memory, 10, newest=0.3)
+    def _train(self, first: bool) -> None:
+        for _ in range(FIRST_STEPS if first else CORRECTION_STEPS):
+            self.model.train_heads(self.rng, self.memory, NEWEST_SHARE)
+        for _ in range(RIDGE_STEPS):
+            self.model.train_ranker(self.rng, self.memory, NEWEST_SHARE)
+            self.model.train_boxes(self.rng, self.memory, NEWEST_SHARE)
 
-    def _look(self, picture, expected, reach, count, weights, prior):
-        model, rng = self.model, self.rng
-        view = model.encoder.encode(model.encoder.window(picture, expected, reach))
-        size = math.sqrt(expected.area)
-        side = int(math.sqrt(count * 0.65))
-        cells = (
-            np.indices((side, side)).reshape(2, -1).T + rng.random((side * side, 2))
-        ) / side - 0.5
-        room = np.array(view.region[2:]) - 0.7 * np.array(expected[2:])
-        boxes = np.vstack(
-            [
-                sampling.from_centres(expected.centre + cells * room, expected[2:]),
-                sampling.scatter(
-                    rng,
-                    expected,
-                    count - side * side - 16,
-                    NEAR * np.sqrt(size * np.array(expected[2:])),
-                    0.06,
-                ),
-            ]
-        )
-        boxes = sampling.kept_inside(boxes, self.size)
-
-        def rate(boxes):
-            features, lab = view.read(boxes)
-            each = expit(model.heads.logits(features) / TEMP)
-            if RANK:
-                each = (1 - RANK) * each + RANK * model.ranker.predict(features).clip(0, 1)
-            return features, lab, each
-
-        def near(boxes):
-            d = np.square((centres(boxes) - expected.centre) / size).sum(1)
-            return 1 / (1 + prior * d)
-
-        features, lab, each = rate(boxes)
-        best = np.argsort(-(each @ weights) * near(boxes))[:16]
-        top = boxes[best]
-        if self.settings.box_regression != "off":
-            moved = model.regressor.refine(features[best], top)
-            top = sampling.from_centres(centres(moved), expected[2:])
-        top = sampling.kept_inside(top, self.size)
-        f2, l2, e2 = rate(top)
-        boxes, features, lab, each = (
-            np.vstack([boxes, top]),
-            torch.cat([features, f2]),
-            torch.cat([lab, l2]),
-            np.vstack([each, e2]),
-        )
-        scores = each @ weights
-        ranked = scores * near(boxes)
-        order = np.argsort(-ranked)[:6]
-        order = order[overlap(boxes[order], boxes[order[0]]) > 0.5]
-        chosen = each[order].mean(0)
-        fitted = boxes[order]
-        if self.settings.box_regression != "off":
-            fitted = model.regressor.refine(features[order], fitted)
-            for _ in range(ITER - 1):
-                fitted = model.regressor.refine(view.read(fitted)[0], fitted)
-        fitted = fitted.mean(0)
-        change = np.log(fitted[2:] / expected[2:])
-        change = SCALE_RATE * change.mean() + ASPECT_RATE * (change - change.mean())
-        box = Box.of(
-            sampling.kept_inside(
-                sampling.from_centres(centres(fitted), expected[2:] * np.exp(change)), self.size
-            )
-        )
-        return Look(view, boxes, features, lab, each, scores, box, chosen, float(chosen @ weights))
-
-    def _locate(self, picture, neighbours):
-        m, s = self.motion, self.settings
-        m.steps += 1
-        active = m.patches >= 0.5 * m.patches.max()
-        share = m.patches * active
-        weights = np.r_[1 - s.local_weight, s.local_weight * share / share.sum()]
-        expected = Box.of(sampling.kept_inside(m.box.moved(*m.velocity), self.size))
-        moved, coasting = None, expected
-        if FLOW and not m.missing:
-            moved = m.surroundings.motion(picture, active)
-        if moved is not None:
-            expected = Box.of(sampling.kept_inside(to_boxes(to_states(m.box) + moved * (1, 1, FSCALE, FSCALE)), self.size))
-        look = self._look(picture, expected, REACH, s.particles, weights, PRIOR * (1 if moved is None else FPRIOR))
-        if look.score < WSURE and WIDE:
-            wide = self._look(picture, expected, WIDE, 3 * s.particles, weights, PRIOR / 3)
-            if (
-                wide.score > max(look.score + JUMP, JMIN)
-                and overlap(wide.box, look.box) < 0.5
-            ):
-                look = wide
-        found = look.score >= LOST
-        if found:
-            box = look.box
-            if FGC or FGS:
-                pull = self.model.foreground.pull(look.view, box) * (FGC * box.w, FGC * box.h, FGS, FGS)
-                box = Box.of(to_boxes(to_states(box) + pull))
-            if moved is not None and FMIX and overlap(box, expected) > 0.6:
-                box = box.moved(*(FMIX * np.subtract(expected.centre, box.centre)))
-            m.weak = look.score < max(REL * m.usual, LEARN)
-            m.usual += 0.1 * (look.score - m.usual)
-            if m.weak:
-                middle = np.array(box.centre)
-                if REL and overlap(box, coasting) > 0.3:
-                    middle = (middle + coasting.centre) / 2
-                box = Box.of(sampling.from_centres(middle, m.box[2:]))
-            m.velocity = (1 - VEL) * m.velocity + VEL * 0.8 * np.subtract(
-                box.centre, m.box.centre
-            ) * (m.missing == 0)
-            m.box, m.missing = box, 0
-            m.patches = 0.5 * m.patches + 0.5 * look.chosen[1:]
+    def _locate(self, picture: Picture, neighbours: Sequence[Box]) -> Step:
+        settings, motion = self.settings, self.motion
+        motion.uncollected += 1
+        motion.untrained += 1
+        self._active = motion.active | (not settings.adaptive_patches)
+        shares = motion.patches * self._active + 1e-9 if settings.adaptive_patches else np.ones(4)
+        weights = np.r_[1 - settings.local_weight, settings.local_weight * shares / shares.sum()]
+        weights[1:] *= self._active
+        if settings.motion_model:
+            flowed = motion.flowed(picture)
+            area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, PRIOR)
         else:
-            m.missing += 1
-            m.box = box = expected
-            m.velocity *= 0.8
-        if FLOW:
-            m.surroundings = Surroundings.of(picture, box)
-        status = (
-            Status.TRACKED
-            if look.score >= SURE
-            else Status.UNCERTAIN
-            if m.missing < 3
-            else Status.LOST
-        )
-        keep = np.arange(len(look.boxes))[-s.particles :]
-        colours, labels = labelled_colours(self.rng, self.memory)
-        nodes = torch.cat([colours, look.lab[-s.particles :]])
-        graph = build_graph(nodes, s.neighbours)
-        deduced = propagate(graph, labels, len(keep))
-        self._last = look, Unlabelled(look.features[-s.particles :], deduced), active
-        trace = (
-            GraphTrace(labels, graph.edges, graph.weights, lay_out(nodes), look.model_scores[keep])
-            if self.explain
-            else None
-        )
-        patches = tuple(
-            Patch(
-                Box(
-                    box.x + r * box.w / 3,
-                    box.y + d * box.h / 3,
-                    box.w * PART_SHARE,
-                    box.h * PART_SHARE,
-                ),
-                float(c),
-                float(w),
-                bool(a),
-            )
-            for (r, d), c, w, a in zip(CORNERS, look.chosen[1:], weights[1:], active)
-        )
+            flowed, area = None, Area(motion.box, PAPER_REACH, settings.particles, 0)
+
+        view, candidates = sample(self.rng, self.model, picture, area)
+        update = Update.NONE
+        if settings.update_first and not motion.missing:
+            update = self._update(self._deduce(candidates)[0])
+        look = choose(self.model, view, candidates, area, weights)
+        found = not settings.recovery or self._is_found(look, neighbours)
+        if settings.recovery and (not found or look.score < SURE):
+            far = self._search(picture, area, weights, neighbours)
+            if far.score > max(look.score + 0.1, LEAP) and self._is_found(far, neighbours):
+                look, found = far, True
+
+        self._look, status = look, self._settle(picture, look, flowed) if found else Status.LOST
+        if not found:
+            motion.coast(area.expected)
+        shown = slice(-settings.particles, None)
+        self._unlabelled, trace = self._deduce(look.candidates.only(shown), look.model_scores[shown])
+        parts = zip(part_boxes(motion.box), look.terms[1:], weights[1:], self._active, strict=True)
         return Step(
-            box,
-            look.score,
+            motion.box,
+            self._confidence(look.score, status),
             status,
-            Candidates(look.boxes[keep], look.scores[keep], deduced),
-            patches,
-            float(look.chosen[0]),
-            trace=trace,
+            Candidates(look.candidates.boxes[shown], look.scores[shown], self._unlabelled.labels),
+            tuple(Patch(box, float(term), float(weight), bool(on)) for box, term, weight, on in parts),
+            float(look.terms[0]),
+            update,
+            trace,
         )
 
-    def _adapt(self, picture, step):
-        look, unlabelled, active = self._last
-        if self.motion.weak or self.motion.missing:
+    def _adapt(self, picture: Picture, step: Step) -> Update:
+        settings, look, model = self.settings, self._look, self.model
+        if settings.recovery and step.status != Status.TRACKED:
             return Update.NONE
-        if self.motion.steps % COLLECT == 0:
+        if self.motion.uncollected >= settings.sample_interval:
+            self.motion.uncollected = 0
+            example = Example(self.frame, picture, step.box)
             self.memory = self.memory.with_own(
-                self.model.collect(
-                    self.rng,
-                    Example(self.frame, picture, step.box),
-                    look.view,
-                    look.boxes,
-                    look.scores,
-                    look.features,
-                    look.lab,
+                samples.from_tracker(
+                    self.rng, settings, look.view, example, look.candidates, look.scores
                 )
             )
-        if self.motion.steps % self.settings.update_interval:
+            if model.foreground:
+                model.foreground = Foreground.learnt(look.view, step.box, model.foreground, 0.05)
+        return Update.NONE if settings.update_first else self._update(self._unlabelled)
+
+    def _deduce(
+        self, candidates: Crops, model_scores: np.ndarray | None = None
+    ) -> tuple[Unlabelled, GraphTrace | None]:
+        """Step 4. The graph's labelled samples are from earlier frames."""
+        known, labels = samples.graph_samples(self.memory, 3 * self.settings.particles // 4)
+        nodes = torch.cat([known, candidates.colours])
+        graph = build_graph(nodes, self.settings.neighbours)
+        unlabelled = Unlabelled(candidates.features, propagate(graph, labels, len(candidates.boxes)))
+        if model_scores is None or not self.explain:
+            return unlabelled, None
+        return unlabelled, GraphTrace(labels, *graph, lay_out(nodes), model_scores)
+
+    def _update(self, unlabelled: Unlabelled) -> Update:
+        """Step 5, if it is due."""
+        if self.motion.untrained < self.settings.update_interval:
             return Update.NONE
-        self.model.train(
-            self.rng, self.memory, self.settings.update_steps, unlabelled, (1, *active)
-        )
+        self.motion.untrained = 0
+        for _ in range(self.settings.update_steps):
+            self.model.train_heads(self.rng, self.memory, 0, unlabelled, np.r_[True, self._active])
+        self.model.train_ranker(self.rng, self.memory)
         if self.settings.box_regression == "continual":
-            self.model.fit_boxes(self.rng, self.memory, 1)
-        if RANK:
-            self.model.fit_ranker(self.rng, self.memory, 1)
+            self.model.train_boxes(self.rng, self.memory)
         return Update.ROUTINE
 
+    def _is_found(self, look: Look, neighbours: Sequence[Box]) -> bool:
+        motion = self.motion
+        leaps = motion.missing or overlap(look.box, motion.box) < 0.2
+        if leaps and any(overlap(look.box, other) > 0.3 for other in neighbours):
+            return False
+        return look.score >= (RESUME if motion.missing > BRIEF_LOSS else LOST)
 
-def create(settings, progress):
-    dtype = choose_dtype(settings.precision)
-    device = choose_device(settings.device)
-    return Mrcnn(settings, open_trunk("resnet18", settings.weights, device, dtype, progress), dtype)
+    def _search(
+        self, picture: Picture, area: Area, weights: np.ndarray, neighbours: Sequence[Box]
+    ) -> Look:
+        """A wider window. In a longer loss, that alternates with likely places anywhere."""
+        motion = self.motion
+        if motion.missing <= BRIEF_LOSS or motion.missing % 3 == 0:
+            area = Area(area.expected, WIDE_REACH, 3 * area.count, PRIOR / 5)
+        else:
+            place = likely_place(self.rng, self.memory, picture, motion.box, [*neighbours, *motion.tried])
+            motion.tried = (*motion.tried[-3:], place)
+            area = area._replace(expected=place, prior=0)
+        return choose(self.model, *sample(self.rng, self.model, picture, area), area, weights)
+
+    def _settle(self, picture: Picture, look: Look, flowed: Box | None) -> Status:
+        motion, box = self.motion, look.box
+        sure = look.score >= max(SURE, SURE_OF_USUAL * motion.usual)
+        sure = sure and (self._is_inside(box) or not motion.whole)
+        if self.settings.motion_model:
+            box = motion.steadied(box, flowed, sure)
+        if sure and self.model.foreground:
+            box = box.moved(*CENTRING * self.model.foreground.offset(look.view, box))
+        motion.arrive(picture, self._kept(box), look.score, look.terms[1:])
+        return Status.TRACKED if sure else Status.UNCERTAIN
+
+    def _confidence(self, score: float, status: Status) -> float:
+        """The score, scaled so that a step that is not trusted is below a half."""
+        confidence = float(np.interp(score, (0, SURE, 1), (0, 0.5, 1)))
+        return confidence if status == Status.TRACKED else min(confidence, 0.49)
+
+    def _kept(self, box: Box) -> Box:
+        return Box.of(kept_inside(box, self.size))
+
+    def _is_inside(self, box: Box) -> bool:
+        return box.clipped(*self.size).area >= LEAST_INSIDE * box.area
+
+
+def create(settings: MrcnnSettings, progress: Progress) -> Mrcnn:
+    device, dtype = choose_device(settings.device), choose_dtype(settings.precision)
+    trunk = open_trunk(settings.network, settings.weights, device, dtype, progress)
+    return Mrcnn(settings, trunk, dtype)

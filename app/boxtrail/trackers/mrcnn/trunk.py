@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from pathlib import Path
 from typing import ClassVar
 
 import torch
@@ -49,7 +48,6 @@ class Trunk(ABC):
             )
             for name in self.shapes
         }
-        self._packed = {}
 
     def __call__(self, window: Picture) -> list[Tensor]:
         """Maps of height x width x channels on the processor, finest first.
@@ -85,8 +83,8 @@ class ResNetTrunk(Trunk):
     stride = 8
     target_side = 64
     grid = 6
-    context = 1.3
-    kept_channels = (16, 32, 32)
+    context = 1.15
+    kept_channels = (20, 32, 28)
     shapes = _resnet_shapes()
 
     def _maps(self, x: Tensor) -> list[Tensor]:
@@ -106,9 +104,4 @@ class ResNetTrunk(Trunk):
 
     def _convolve(self, name: str, x: Tensor, stride: int) -> Tensor:
         weight, bias = self.layers[name]
-        a = [weight.shape[-1] // 2] * 2, [stride] * 2, [1, 1], 1
-        if name not in self._packed:
-            self._packed[name] = torch.ops.mkldnn._reorder_convolution_weight(weight, *a, list(x.shape))
-        return torch.ops.mkldnn._convolution_pointwise(x, self._packed[name], bias, *a, "none", [], "")
-
-
+        return functional.conv2d(x, weight, bias, stride, weight.shape[-1] // 2)

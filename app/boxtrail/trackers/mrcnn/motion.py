@@ -1,0 +1,80 @@
+"""Where MR-CNN expects its target, and how far it believes what it finds."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box, overlap
+from boxtrail.trackers.flow import Surroundings
+from boxtrail.trackers.states import to_boxes, to_states
+
+FLOW_GROWTH = 0.6
+"""The share of optical flow's change of size that is believed."""
+SIZE_RATE, SHAPE_RATE = 0.3, 0.2
+"""The same for box regression. Its errors are noise and average out; a true change persists."""
+FLOW_SHARE = 0.2
+"""Of the centre, where flow and the networks agree."""
+SPEED_RATE, COASTING = 0.4, 0.8
+RESTING = 0.5
+"""A patch rests when its recent confidence is below this share of the best patch's."""
+
+
+@dataclass
+class Motion:
+    box: Box
+    surroundings: Surroundings
+    whole: bool
+    """Whether the box that the tracker set out from lay inside the picture."""
+    velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
+    patches: np.ndarray = field(default_factory=lambda: np.ones(4))
+    """Their recent confidence."""
+    usual: float = 0.7
+    """The recent score."""
+    missing: int = 0
+    """Frames since the target was last found."""
+    tried: tuple[Box, ...] = ()
+    """The latest places searched in vain."""
+    uncollected: int = 0
+    untrained: int = 0
+
+    @property
+    def active(self) -> np.ndarray:
+        return self.patches >= RESTING * self.patches.max()
+
+    @property
+    def coasting(self) -> Box:
+        return self.box.moved(*self.velocity)
+
+    def flowed(self, picture: Picture) -> Box | None:
+        change = None if self.missing else self.surroundings.motion(picture, self.active)
+        if change is None:
+            return None
+        return Box.of(to_boxes(to_states(self.box) + change * (1, 1, FLOW_GROWTH, FLOW_GROWTH)))
+
+    def steadied(self, found: Box, flowed: Box | None, sure: bool) -> Box:
+        """A weak match is often a half-hidden target: it keeps its size and half its course."""
+        if not sure:
+            course = self.coasting
+            share = 0.5 if overlap(found, course) > 0.3 else 1
+            return course.moved(*share * np.subtract(found.centre, course.centre))
+        expected = to_states(flowed or self.box)
+        change = to_states(found) - expected
+        growth = change[2:].mean()
+        change[2:] = SIZE_RATE * growth + SHAPE_RATE * (change[2:] - growth)
+        if flowed and overlap(found, flowed) > 0.6:
+            change[:2] *= 1 - FLOW_SHARE
+        return Box.of(to_boxes(expected + change))
+
+    def arrive(self, picture: Picture, box: Box, score: float, patches: np.ndarray) -> None:
+        moved = np.subtract(box.centre, self.box.centre) * (not self.missing)
+        self.velocity += SPEED_RATE * (COASTING * moved - self.velocity)
+        self.box, self.surroundings = box, Surroundings.of(picture, box)
+        self.patches = (self.patches + patches) / 2
+        self.usual += 0.1 * (score - self.usual)
+        self.missing, self.tried = 0, ()
+
+    def coast(self, box: Box) -> None:
+        self.box = box
+        self.velocity *= COASTING
+        self.missing += 1
