@@ -14,16 +14,13 @@ SIDE = 16
 PLACES = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1), (0, 0)]) / 4
 """The patches' centres, in shares of the box from its centre: four quadrants and the middle."""
 
+REACH, WINDOW = 3.5, 128
+"""The view's side: in sizes of the target, and in pixels."""
 MARGIN = 1.25
-CSIDE = 4
-REACH = 3.5
-WINDOW = 128
-LCN = 3.0
-FLOOR = 8.0
-BLUR = 0.7
-GAIN = 50
-CGAIN = 3.0
-YGAIN = 1.0
+BLUR, NEIGHBOURHOOD, LEAST_CONTRAST, DETAIL_GAIN = 0.7, 3.0, 8.0, 50
+"""Rich input is the detail in each neighbourhood, divided by its contrast..."""
+COLOUR_SIDE, COLOUR_GAINS = 4, (1, 3, 3)
+"""...and this many points each way of Y, Cr and Cb."""
 
 
 def patch_boxes(box: Box) -> list[Box]:
@@ -42,13 +39,11 @@ class View:
         self._colour = None
         if rich:
             grey = cv2.GaussianBlur(self._grey.astype(np.float32), (0, 0), BLUR)
-            detail = grey - cv2.GaussianBlur(grey, (0, 0), LCN)
-            contrast = np.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), LCN * 1.5) + FLOOR**2)
-            self._grey = (128 + GAIN * detail / contrast).clip(0, 255).astype(np.uint8)
-            if CSIDE:
-                colour = cv2.GaussianBlur(window, (0, 0), 8 / CSIDE).astype(np.float32)
-                gains = np.array([YGAIN, CGAIN, CGAIN], np.float32)
-                self._colour = ((colour - 128) * gains + 128).clip(0, 255).astype(np.uint8)
+            detail = grey - cv2.GaussianBlur(grey, (0, 0), NEIGHBOURHOOD)
+            energy = cv2.GaussianBlur(detail * detail, (0, 0), NEIGHBOURHOOD * 1.5)
+            self._grey = _as_bytes(DETAIL_GAIN * detail / np.sqrt(energy + LEAST_CONTRAST**2))
+            colour = cv2.GaussianBlur(window, (0, 0), 8 / COLOUR_SIDE).astype(np.float32)
+            self._colour = _as_bytes((colour - 128) * np.array(COLOUR_GAINS, np.float32))
 
     def read(self, boxes: np.ndarray, turns: np.ndarray | None = None) -> np.ndarray:
         """5 x N x inputs, `uint8`. `turns` rotates each box about its centre, in radians."""
@@ -68,7 +63,11 @@ class View:
         grey = sampled(self._grey, SIDE)
         if self._colour is None:
             return grey
-        return np.concatenate([grey, sampled(self._colour, CSIDE)], axis=2)
+        return np.concatenate([grey, sampled(self._colour, COLOUR_SIDE)], axis=2)
+
+
+def _as_bytes(centred: np.ndarray) -> np.ndarray:
+    return (centred + 128).clip(0, 255).astype(np.uint8)
 
 
 @cache

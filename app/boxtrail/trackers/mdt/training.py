@@ -8,28 +8,22 @@ from boxtrail.trackers.mdt.patches import PATCHES, PLACES, View
 from boxtrail.trackers.states import to_boxes, to_states, units
 from boxtrail.trackers.memory import Memory, Samples
 
-SIGMA = 0.08
-SSIGMA = 0.2
-POWER = 1.0
+LABEL_SHIFT, LABEL_SIZE = 0.08, 0.2
+"""A patch's label is a Gaussian of how far it is from its place, with these deviations."""
+GOOD_SHIFT, GOOD_SIZE = 0.035, 0.04
+NEAR_SHIFT, NEAR_SIZE = 0.14, 0.12
 TURN = 0.08
-NEAR = 0.14
-POS = 0.035
-PSCALE = 0.04
-NSCALE = 0.12
-FAR = 1.0
-BATCH = 64
-USERS = 0.3
-RECENT = 0.35
-POSW = 1.0
-PSHARE = 0.3
-JITTER = 0.0
-MIX = 0.0
+GROUPS, GOOD_A_GROUP, OTHERS_A_GROUP = 8, 2, 6
+"""A batch has this many frames' samples."""
+USERS_SHARE, RECENT_SHARE = 0.3, 0.35
 
 
 def labels_for(changes: np.ndarray) -> np.ndarray:
+    """5 x N, for boxes that differ from the true one by these changes of state."""
     moves = changes[:, :2] + PLACES[:, None] * np.expm1(changes[:, 2:])
-    errors = np.square(moves / SIGMA).sum(axis=2) + np.square(changes[:, 2:] / SSIGMA).mean(axis=1)
-    return np.exp(-((errors / 2) ** POWER)).astype(np.float32)
+    errors = np.square(moves / LABEL_SHIFT).sum(axis=2)
+    errors += np.square(changes[:, 2:] / LABEL_SIZE).mean(axis=1)
+    return np.exp(-errors / 2).astype(np.float32)
 
 
 def collect(
@@ -42,14 +36,15 @@ def collect(
     trusted: np.ndarray,
     hard: np.ndarray,
 ) -> Samples:
+    """`trusted` says which networks may learn from them; `hard` boxes are added to them."""
     state = to_states(box)
     good, near, far = count // 4, count // 2, count // 4
     changes = np.vstack(
         [
-            rng.standard_normal((good, 4)) * (POS, POS, PSCALE, PSCALE),
-            rng.standard_normal((near, 4)) * (NEAR, NEAR, NSCALE / 2, NSCALE / 2)
-            + rng.standard_normal((near, 1)) * (0, 0, NSCALE, NSCALE),
-            rng.uniform(-1, 1, (far, 4)) * (FAR, FAR, 0.1, 0.1),
+            rng.standard_normal((good, 4)) * (GOOD_SHIFT, GOOD_SHIFT, GOOD_SIZE, GOOD_SIZE),
+            rng.standard_normal((near, 4)) * np.repeat([NEAR_SHIFT, NEAR_SIZE / 2], 2)
+            + rng.standard_normal((near, 1)) * (0, 0, NEAR_SIZE, NEAR_SIZE),
+            rng.uniform(-1, 1, (far, 4)) * (1, 1, 0.1, 0.1),
             (to_states(hard) - state) / units(state),
         ]
     )
@@ -63,31 +58,21 @@ def collect(
 def batch(
     rng: np.random.Generator, memory: Memory, newest_user: float = 0.0
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    groups = 8
-    size = BATCH // groups
+    """Patches, their labels, and 1 where a network may learn from them."""
     patches, labels, shares = [], [], []
-    for draw in (np.arange(groups) + rng.random()) / groups:
+    for draw in (np.arange(GROUPS) + rng.random()) / GROUPS:
         if draw < newest_user:
             samples = memory.users[-1]
-        elif draw < newest_user + USERS or not memory.own:
+        elif draw < newest_user + USERS_SHARE or not memory.own:
             samples = memory.users[rng.integers(len(memory.users))]
-        elif draw > 1 - RECENT:
+        elif draw > 1 - RECENT_SHARE:
             samples = memory.own[-1 - rng.integers(min(3, len(memory.own)))]
         else:
             samples = memory.own[rng.integers(len(memory.own))]
-        good = round(size * PSHARE)
-        for kind, count in (("positives", good), ("negatives", size - good)):
+        for kind, count in (("positives", GOOD_A_GROUP), ("negatives", OTHERS_A_GROUP)):
             rows = rng.integers(len(getattr(samples, kind)), size=count)
             patches.append(getattr(samples, kind)[rows])
             labels.append(samples.extras[kind][rows])
-        shares.append(np.broadcast_to(samples.extras["trusted"], (size, PATCHES)))
+            shares.append(np.broadcast_to(samples.extras["trusted"], (count, PATCHES)))
     inputs = np.ascontiguousarray(np.concatenate(patches).swapaxes(0, 1))
-    if JITTER:
-        gains = np.exp(rng.standard_normal((PATCHES, BATCH, 1), np.float32) * JITTER)
-        inputs = ((inputs - np.float32(128)) * gains + 128).clip(0, 255)
-    if MIX:
-        other = np.roll(inputs[:, :, :256], 11, axis=1)[[1, 2, 3, 4, 0], :, ::-1] - np.float32(128)
-        inputs = inputs.astype(np.float32)
-        inputs[:, :, :256] += other * rng.random((PATCHES, BATCH, 1), np.float32) * MIX
-    wanted = np.concatenate(labels).T
-    return inputs, wanted, np.concatenate(shares).T * (1 + np.float32(POSW - 1) * wanted)
+    return inputs, np.concatenate(labels).T, np.concatenate(shares, dtype=np.float32).T

@@ -109,7 +109,12 @@ class Encoder:
         side = 16 * round(self.trunk.target_side * reach / 16) + 1
         extent = np.multiply((box.w / stretch, box.h * stretch), side / self.trunk.target_side)
         region = Box.of(from_centres(box.centre, extent))
-        return Window(cut(picture, region, (side, side)), region)
+        pixels = cut(picture, region, (side, side))
+        # Beyond the picture it is blank: a repeated border would look like a longer target.
+        inside = np.array(Box(-region.x, -region.y, *picture.shape[1::-1]).corners)
+        x1, y1, x2, y2 = (inside * side / np.tile(extent, 2)).clip(0, side).round().astype(int)
+        pixels[:y1] = pixels[y2:] = pixels[:, :x1] = pixels[:, x2:] = cv2.mean(pixels)[:3]
+        return Window(pixels, region)
 
     def encode(self, window: Window) -> FeatureMap:
         maps, stride = self.trunk(window.pixels), self.trunk.stride

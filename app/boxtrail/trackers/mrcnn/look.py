@@ -43,6 +43,7 @@ class Look:
     terms: np.ndarray
     """The five models' scores for `box`."""
     score: float
+    likeness: np.ndarray
 
 
 def sample(
@@ -87,7 +88,8 @@ def choose(
     top, terms = candidates.only(order), model_scores[order].mean(axis=0)
     box = Box.of(mended(top.boxes, model.regressor(top.features)).mean(axis=0))
     scores = (model_scores @ weights).clip(0, 1)
-    return Look(view, candidates, model_scores, scores, box, terms, float(terms @ weights))
+    likeness = model.likeness(top.features.mean(0))
+    return Look(view, candidates, model_scores, scores, box, terms, float(terms @ weights), likeness)
 
 
 def _refines(model: Model) -> bool:

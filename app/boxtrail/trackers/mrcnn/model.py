@@ -12,16 +12,17 @@ from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.mrcnn.features import Encoder
 from boxtrail.trackers.mrcnn.foreground import Foreground
 from boxtrail.trackers.mrcnn.heads import MODELS, Heads
+from boxtrail.trackers.mrcnn.likeness import Likeness
 from boxtrail.trackers.mrcnn.ridge import Ridge
 from boxtrail.trackers.mrcnn.samples import Batch
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Trunk
 
 FRAMES_A_BATCH, UNLABELLED_A_BATCH = 16, 32
-USERS_SHARE = 0.35
-USERS_SHARE_OF_FITS = 0.7
+USERS_SHARE = 0.3
+USERS_SHARE_OF_FITS = 0.9
 """Higher for box regression: learning from its own boxes, it would lock their errors in."""
-FIT_PENALTY, RANK_PENALTY = 2.0, 0.5
+FIT_PENALTY, RANK_PENALTY = 1.8, 0.5
 RANK_WIDTH = 0.15
 """The ranker wants a Gaussian of a box's miss, with this deviation."""
 RANKER_SHARE = 0.8
@@ -54,6 +55,7 @@ class Model:
         self.regressor = Ridge(trunk.grid**2 * channels, 4, FIT_PENALTY, dtype)
         self.ranker = Ridge(trunk.grid**2 * channels, 1, RANK_PENALTY, dtype)
         self.foreground: Foreground | None = None
+        self.likeness: Likeness
 
     def scores(self, features: Tensor) -> np.ndarray:
         """N x 5: the terms of eq. 13, the global one first."""

@@ -7,7 +7,7 @@ from torch import Tensor
 from boxtrail.geometry import Box, centres
 from boxtrail.trackers.sampling import from_centres
 
-MISS_SHIFT, MISS_SIZE = 0.06, 0.07
+MISS_SHIFT, MISS_SIZE = 0.065, 0.065
 """Deviations of the misses to learn from. Features follow larger ones too crookedly."""
 LARGEST_MOVE = 0.4
 

@@ -18,13 +18,14 @@ from boxtrail.trackers.mrcnn.features import Crops
 from boxtrail.trackers.mrcnn.foreground import Foreground
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.mrcnn.heads import part_boxes
+from boxtrail.trackers.mrcnn.likeness import Likeness
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
 from boxtrail.trackers.mrcnn.model import Model, Unlabelled
 from boxtrail.trackers.mrcnn.motion import Motion
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Trunk
 from boxtrail.trackers.mrcnn.weights import open_trunk
-from boxtrail.trackers.sampling import kept_inside
+from boxtrail.trackers.sampling import SMALLEST_SIDE, kept_inside
 from boxtrail.trackers.search import likely_place
 
 REACH, PAPER_REACH, WIDE_REACH = 2.5, 4.0, 5.0
@@ -38,8 +39,8 @@ BRIEF_LOSS = 3
 """For this many frames, a target is taken back as readily as it was kept."""
 LEAST_INSIDE = 0.7
 """With less of its box in the picture, a target is leaving and is not learnt from."""
-CENTRING = 0.2
-FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.3
+CENTRING = 0.25
+FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
 
 class Mrcnn(Learner[Model, Motion]):
@@ -63,6 +64,7 @@ class Mrcnn(Learner[Model, Motion]):
         return samples.from_user(self.rng, self.settings, encoder, view, example, mistake)
 
     def _train(self, first: bool) -> None:
+        self.model.likeness = Likeness(self.memory, self._trunk.grid)
         for _ in range(FIRST_STEPS if first else CORRECTION_STEPS):
             self.model.train_heads(self.rng, self.memory, NEWEST_SHARE)
         for _ in range(RIDGE_STEPS):
@@ -94,14 +96,18 @@ class Mrcnn(Learner[Model, Motion]):
             if far.score > max(look.score + 0.1, LEAP) and self._is_found(far, neighbours):
                 look, found = far, True
 
-        self._look, status = look, self._settle(picture, look, flowed) if found else Status.LOST
+        seen = motion.visibility(look.likeness) if settings.adaptive_patches else np.ones(4)
+        self._look, status = look, self._settle(picture, look, flowed, seen) if found else Status.LOST
         if not found:
             motion.coast(area.expected)
+        box = motion.box
+        if motion.whole and min((inner := box.clipped(*self.size))[2:]) >= SMALLEST_SIDE:
+            box = inner
         shown = slice(-settings.particles, None)
         self._unlabelled, trace = self._deduce(look.candidates.only(shown), look.model_scores[shown])
-        parts = zip(part_boxes(motion.box), look.terms[1:], weights[1:], self._active, strict=True)
+        parts = zip(part_boxes(box), look.terms[1:] * seen, weights[1:], self._active, strict=True)
         return Step(
-            motion.box,
+            box,
             self._confidence(look.score, status),
             status,
             Candidates(look.candidates.boxes[shown], look.scores[shown], self._unlabelled.labels),
@@ -123,6 +129,7 @@ class Mrcnn(Learner[Model, Motion]):
                     self.rng, settings, look.view, example, look.candidates, look.scores
                 )
             )
+            model.likeness = Likeness(self.memory, self._trunk.grid)
             if model.foreground:
                 model.foreground = Foreground.learnt(look.view, step.box, model.foreground, 0.05)
         return Update.NONE if settings.update_first else self._update(self._unlabelled)
@@ -171,15 +178,16 @@ class Mrcnn(Learner[Model, Motion]):
             area = area._replace(expected=place, prior=0)
         return choose(self.model, *sample(self.rng, self.model, picture, area), area, weights)
 
-    def _settle(self, picture: Picture, look: Look, flowed: Box | None) -> Status:
+    def _settle(self, picture: Picture, look: Look, flowed: Box | None, seen: np.ndarray) -> Status:
         motion, box = self.motion, look.box
         sure = look.score >= max(SURE, SURE_OF_USUAL * motion.usual)
         sure = sure and (self._is_inside(box) or not motion.whole)
         if self.settings.motion_model:
             box = motion.steadied(box, flowed, sure)
         if sure and self.model.foreground:
-            box = box.moved(*CENTRING * self.model.foreground.offset(look.view, box))
-        motion.arrive(picture, self._kept(box), look.score, look.terms[1:])
+            clear = np.sort(seen)[:2].mean()  # or the box is drawn to what is left in view
+            box = box.moved(*CENTRING * clear * self.model.foreground.offset(look.view, box))
+        motion.arrive(picture, self._kept(box), look.score, look.terms[1:] * seen, look.likeness)
         return Status.TRACKED if sure else Status.UNCERTAIN
 
     def _confidence(self, score: float, status: Status) -> float:

@@ -83,7 +83,7 @@ class ResNetTrunk(Trunk):
     stride = 8
     target_side = 64
     grid = 6
-    context = 1.15
+    context = 1.2
     kept_channels = (20, 32, 28)
     shapes = _resnet_shapes()
 
