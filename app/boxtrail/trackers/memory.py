@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import cv2
 import numpy as np
 
 from boxtrail.footage import Picture
@@ -13,6 +14,7 @@ from boxtrail.results import Thumbnail
 from boxtrail.trackers.sampling import cut
 
 THUMBNAIL_SIZE = (32, 32)
+LOOK_SIDE = 16
 
 
 def thumbnail(
@@ -42,8 +44,8 @@ class Samples:
     @cached_property
     def look(self) -> np.ndarray:
         """A coarse picture of the target, for telling which frames are alike."""
-        blocks = self.thumbnails[0].picture.reshape(8, 4, 8, 4, 3)
-        return blocks.mean(axis=(1, 3), dtype=np.float32).ravel()
+        small = cv2.resize(self.thumbnails[0].picture, (LOOK_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+        return small.astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +100,7 @@ def _bytes(frames: Collection[Samples]) -> int:
 
 def _most_redundant(frames: list[Samples]) -> int:
     """The older of the two frames that look most alike, so never the last."""
-    looks = np.stack([samples.look for samples in frames])
+    looks = np.stack([samples.look.ravel() for samples in frames])
     looks -= looks.mean(axis=0)
     products = looks @ looks.T
     distances = products.diagonal()[:, None] + products.diagonal() - 2 * products

@@ -1,11 +1,13 @@
 """The particle filter's work on one picture: spread the particles, weigh them, and estimate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, softmax
 
+from boxtrail.geometry import Box
 from boxtrail.trackers.mdt import weights
 from boxtrail.trackers.mdt.networks import Networks
 from boxtrail.trackers.mdt.patches import PATCHES, View
@@ -21,7 +23,9 @@ SHARPNESS = 8.0
 """Eq. 5's likelihood is this power of a particle's weighted confidence."""
 PRIOR = 0.6
 """How strongly the first round prefers particles near the prediction."""
-LENIENCE = 0.5
+COVER_COST = 0.4
+"""The share of its confidence that a patch loses when it looks wholly covered."""
+LENIENCE = 1.5
 """Added to the logits: the networks learn graded labels, so even a good box falls short of 1."""
 
 
@@ -61,7 +65,9 @@ def look(
     networks: Networks,
     view: View,
     prediction: Prediction,
+    seen: Callable[[Box], np.ndarray],
 ) -> Look:
+    """`seen` says how visible each patch of a box is."""
     expected, unit = prediction.state, units(prediction.state)
 
     def score(states: np.ndarray, origin: np.ndarray, cell: float) -> np.ndarray:
@@ -75,12 +81,13 @@ def look(
     first = settings.particles - round(SECOND_SHARE * settings.particles) * settings.two_rounds
     spread = prediction.spread * np.sqrt(unit[:2] * np.sqrt(unit[0] * unit[1]))
     states = expected + prediction.offsets[:first] * (1, 1, 0, 0)
-    states[:, :2] += (rng.standard_normal((first, 2)) * spread).clip(-unit[:2], unit[:2])  # eq. 8
+    strays = rng.standard_normal((first, 2))
+    states[:, :2] += (strays * spread).clip(-unit[:2], unit[:2])  # eq. 8
     if not settings.two_rounds:
         states[:, 2:] += _size_noise(rng, first)
     logits, counted = score(states, expected, COARSE_CELL), slice(None)
     if settings.two_rounds:
-        distances = np.square((states[:, :2] - expected[:2]) / spread).sum(axis=1)
+        distances = np.square(strays).sum(axis=1)
         evened = (prediction.weights + 1 / PATCHES) / 2
         rank = SHARPNESS * np.log(expit(logits) @ evened) - PRIOR * np.log1p(distances)
         close = (np.abs(states - states[rank.argmax()])[:, :2] < 0.2 * unit[:2]).all(axis=1)
@@ -89,7 +96,7 @@ def look(
         second = middle + np.hstack([shifts, _size_noise(rng, count)])
         states = np.vstack([states, second])
         logits, counted = np.vstack([logits, score(second, middle, FINE_CELL)]), slice(first, None)
-    return _weighed(settings, view, states, logits, counted, prediction.weights)
+    return _weighed(settings, view, states, logits, counted, prediction.weights, seen)
 
 
 def _size_noise(rng: np.random.Generator, count: int) -> np.ndarray:
@@ -104,6 +111,7 @@ def _weighed(
     logits: np.ndarray,
     counted: slice,
     old_weights: np.ndarray,
+    seen: Callable[[Box], np.ndarray],
 ) -> Look:
     """Eq. 5-7 and 9-12. Only the `counted` particles, those of the last round, have weight."""
 
@@ -113,6 +121,8 @@ def _weighed(
         return shares
 
     matrix = expit(logits + LENIENCE)
+    rough = Box.of(to_boxes(shares_for(old_weights) @ states))
+    plain, matrix = matrix, matrix * (1 - COVER_COST * (1 - seen(rough)))
     confidences = matrix[counted].max(axis=0)
     active = confidences >= settings.freeze_below
     voting = active | (not active.any())
@@ -121,7 +131,7 @@ def _weighed(
     fitness = weights.fitness(matrix, distances, raw)
     smooth = weights.smoothed(old_weights, fitness, voting, settings.weight_rate)
     shares = shares_for(smooth)
-    confidence = float(np.sort(matrix[shares.argmax()])[-3:].mean())
+    confidence = float(np.sort(plain[shares.argmax()])[-3:].mean())
     return Look(
         view, states, matrix, shares, shares @ states, confidences, active, smooth, confidence
     )

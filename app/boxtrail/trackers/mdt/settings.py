@@ -40,7 +40,7 @@ class MdtSettings(Settings):
         limits=(0, 500),
     )
     spread: float = setting(
-        0.15,
+        0.13,
         "Spread of particles",
         "How far particles stray from the predicted place, as a share of the target's size.",
         limits=(0.02, 0.5),
@@ -51,10 +51,22 @@ class MdtSettings(Settings):
         "Leave out patches that look covered, so that the cover is not learnt.",
         paper=False,
     )
+    notice_cover: bool = setting(
+        True,
+        "Notice a cover",
+        "Lower the confidence of a patch that no longer looks as it has.",
+        paper=False,
+    )
     optical_flow: bool = setting(
         True,
         "Measure the motion",
         "Predict the next box from optical flow, not from its last velocity alone.",
+        paper=False,
+    )
+    centring: bool = setting(
+        True,
+        "Centre on the target",
+        "Draw the box towards the target's colours, wherever in it they lie.",
         paper=False,
     )
     two_rounds: bool = setting(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from boxtrail.geometry import Box, overlap
 from boxtrail.results import Candidates, FilterTrace, Patch, Progress, Status, Step, Update
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.flow import Surroundings
+from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE, Foreground
 from boxtrail.trackers.hardware import choose_dtype
 from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.mdt import particles, training
@@ -21,23 +23,30 @@ from boxtrail.trackers.memory import Samples, thumbnail
 from boxtrail.trackers.sampling import kept_inside
 from boxtrail.trackers.search import likely_place
 from boxtrail.trackers.states import to_boxes, to_states
+from boxtrail.trackers.visibility import Visibility
 
 MEMORY_BYTES = 8 << 20
 USERS_SAMPLES, OWN_SAMPLES = 400, 48
 FIRST_STEPS, CORRECTION_STEPS, UPDATE_STEPS = 80, 25, 2
-LATER_RATE = 0.5
+LATER_RATE = 0.4
 """Of the first training's learning rate."""
-LOST, SURE, RESUME = 0.6, 0.7, 0.8
+LOST, SURE, RESUME = 0.55, 0.7, 0.9
 """The least confidence: to be found, to be trusted, and to be found after a longer loss."""
 BRIEF_LOSS = 3
 COVERED = 0.3
 """A guarded global update leaves out patches less confident than this."""
-FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 1.0, 0.6, 0.6
+FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.7, 0.6, 0.6
 """How much of a change of size is believed: from optical flow, and from the particles."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""
-SPEED_RATE, COASTING = 0.5, 0.8
+CENTRING = 0.4
+SPEED_RATE, COASTING = 0.25, 0.9
 ALL = np.ones(PATCHES, bool)
+
+
+class Model(NamedTuple):
+    networks: Networks
+    foreground: Foreground
 
 
 @dataclass
@@ -47,6 +56,7 @@ class Motion:
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(4))
     weights: np.ndarray = field(default_factory=lambda: np.full(PATCHES, 1 / PATCHES))
     active: np.ndarray = field(default_factory=ALL.copy)
+    visibility: Visibility = field(default_factory=Visibility)
     missing: int = 0
     """Frames since the target was last found."""
     untrained: int = 0
@@ -54,22 +64,26 @@ class Motion:
     """The latest places searched in vain."""
 
 
-class Mdt(Learner[Networks, Motion]):
+class Mdt(Learner[Model, Motion]):
     settings: MdtSettings
 
     def __init__(self, settings: MdtSettings) -> None:
         super().__init__(settings, MEMORY_BYTES, settings.hold_still)
 
-    def _new_model(self, example: Example) -> Networks:
-        patches = self._study(example, None).negatives.swapaxes(0, 1)
+    def _new_model(self, example: Example) -> Model:
+        patches = self._samples(example, None).negatives.swapaxes(0, 1)
         networks = Networks(patches.shape[2], choose_dtype(self.settings.precision), self.rng)
         networks.pretrain(np.ascontiguousarray(patches), self.settings.pretraining_steps, self.rng)
-        return networks
+        return Model(networks, Foreground())
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
         return Motion(Surroundings.of(picture, box), np.zeros((self.settings.particles, 4)))
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
+        self.model.foreground.learn(example.picture, example.box, USERS_RATE)
+        return self._samples(example, mistake)
+
+    def _samples(self, example: Example, mistake: Box | None) -> Samples:
         frame, picture, box = example
         shown = [thumbnail(picture, box, frame, by_user=True)]
         if mistake:
@@ -81,7 +95,7 @@ class Mdt(Learner[Networks, Motion]):
     def _train(self, first: bool) -> None:
         falling = np.linspace(2.3, 0.3, FIRST_STEPS).clip(max=1)
         for rate in falling if first else np.full(CORRECTION_STEPS, LATER_RATE):
-            self.model.train(*training.batch(self.rng, self.memory, 0.3), ALL * rate)
+            self.model.networks.train(*training.batch(self.rng, self.memory, 0.3), ALL * rate)
 
     def _locate(self, picture: Picture, neighbours: Sequence[Box]) -> Step:
         settings, motion, last = self.settings, self.motion, to_states(self.box)
@@ -92,19 +106,24 @@ class Mdt(Learner[Networks, Motion]):
                 spread *= BLIND_SPREAD
             else:
                 change = flow * (1, 1, FLOW_GROWTH, FLOW_GROWTH)
-        look, box = self._look(picture, self._kept(last + change), spread)
+        offsets = motion.offsets.copy()
+        offsets[::2] += motion.velocity - change  # in case the flow is that of something in front
+        look, box = self._look(picture, self._kept(last + change), offsets, spread)
         lost = motion.missing >= BRIEF_LOSS
         if lost and settings.search_when_lost and look.confidence < RESUME:
             passed_over = [*neighbours, *motion.tried]
             place = likely_place(self.rng, self.memory, picture, self.box, passed_over)
             motion.tried = (*motion.tried[-2:], place)
-            far, far_box = self._look(picture, place, settings.spread)
+            far, far_box = self._look(picture, place, motion.offsets, settings.spread)
             if far.confidence >= RESUME and far.active.sum() >= PATCHES - 1:
                 look, box = far, far_box
 
         taken = motion.missing and any(overlap(box, other) > 0.3 for other in neighbours)
         if look.confidence >= (RESUME if lost else LOST) and not taken:
             status = Status.TRACKED if look.confidence >= SURE else Status.UNCERTAIN
+            if settings.centring:
+                offset = self.model.foreground.offset(picture, box)
+                box = box.moved(*CENTRING * look.active.mean() * offset)
             moved = (to_states(box) - last) * (1, 1, 0, 0) * (not motion.missing)
             motion.velocity += SPEED_RATE * (moved - motion.velocity)
             motion.surroundings, motion.missing, motion.tried = Surroundings.of(picture, box), 0, ()
@@ -118,10 +137,16 @@ class Mdt(Learner[Networks, Motion]):
         self._seen = look
         return self._step(look, box, status)
 
-    def _look(self, picture: Picture, expected: Box, spread: float) -> tuple[Look, Box]:
+    def _look(self, picture: Picture, expected: Box, offsets: np.ndarray, spread: float) -> tuple[Look, Box]:
         state, view = to_states(expected), View(picture, expected, self.settings.rich_input)
-        prediction = Prediction(state, self.motion.offsets, spread, self.motion.weights)
-        look = particles.look(self.rng, self.settings, self.model, view, prediction)
+        prediction = Prediction(state, offsets, spread, self.motion.weights)
+
+        def seen(box: Box) -> np.ndarray:
+            if not self.settings.notice_cover:
+                return np.ones(PATCHES)
+            return self.motion.visibility.measure(self.memory, picture, box, not self.motion.missing)
+
+        look = particles.look(self.rng, self.settings, self.model.networks, view, prediction, seen)
         change = look.estimate - state
         if self.settings.optical_flow:
             growth = change[2:].mean()
@@ -134,7 +159,7 @@ class Mdt(Learner[Networks, Motion]):
             seen = look.view.read(np.array([box]))
             shown = [
                 one[:, 0, : SIDE**2].reshape(-1, SIDE, SIDE)
-                for one in (seen, self.model.reconstruct(seen))
+                for one in (seen, self.model.networks.reconstruct(seen))
             ]
             trace = FilterTrace(look.matrix, look.shares, *shown)
         parts = zip(patch_boxes(box), look.confidences, look.weights, look.active, strict=True)
@@ -167,8 +192,9 @@ class Mdt(Learner[Networks, Motion]):
             self.rng, look.view, step.box, self.frame, OWN_SAMPLES, tuple(shown), trusted, hard
         )
         self.memory = self.memory.with_own(samples)
+        self.model.foreground.learn(picture, step.box, OWN_RATE)
         for _ in range(UPDATE_STEPS):
-            self.model.train(*training.batch(self.rng, self.memory), trusted * LATER_RATE)
+            self.model.networks.train(*training.batch(self.rng, self.memory), trusted * LATER_RATE)
         return update
 
     def _kept(self, state: np.ndarray) -> Box:

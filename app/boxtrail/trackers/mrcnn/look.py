@@ -43,7 +43,6 @@ class Look:
     terms: np.ndarray
     """The five models' scores for `box`."""
     score: float
-    likeness: np.ndarray
 
 
 def sample(
@@ -88,8 +87,7 @@ def choose(
     top, terms = candidates.only(order), model_scores[order].mean(axis=0)
     box = Box.of(mended(top.boxes, model.regressor(top.features)).mean(axis=0))
     scores = (model_scores @ weights).clip(0, 1)
-    likeness = model.likeness(top.features.mean(0))
-    return Look(view, candidates, model_scores, scores, box, terms, float(terms @ weights), likeness)
+    return Look(view, candidates, model_scores, scores, box, terms, float(terms @ weights))
 
 
 def _refines(model: Model) -> bool:

@@ -10,9 +10,8 @@ from torch import Tensor
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.mrcnn.features import Encoder
-from boxtrail.trackers.mrcnn.foreground import Foreground
+from boxtrail.trackers.foreground import Foreground
 from boxtrail.trackers.mrcnn.heads import MODELS, Heads
-from boxtrail.trackers.mrcnn.likeness import Likeness
 from boxtrail.trackers.mrcnn.ridge import Ridge
 from boxtrail.trackers.mrcnn.samples import Batch
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
@@ -54,8 +53,7 @@ class Model:
         self.heads = Heads(settings, trunk.grid, channels, dtype, rng, trunk.head)
         self.regressor = Ridge(trunk.grid**2 * channels, 4, FIT_PENALTY, dtype)
         self.ranker = Ridge(trunk.grid**2 * channels, 1, RANK_PENALTY, dtype)
-        self.foreground: Foreground | None = None
-        self.likeness: Likeness
+        self.foreground = Foreground()
 
     def scores(self, features: Tensor) -> np.ndarray:
         """N x 5: the terms of eq. 13, the global one first."""

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import expit
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
 from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.states import to_boxes, to_states
+from boxtrail.trackers.visibility import Visibility
 
 FLOW_GROWTH = 0.7
 """The share of optical flow's change of size that is believed."""
@@ -17,8 +17,6 @@ SIZE_RATE, SHAPE_RATE = 0.4, 0.25
 FLOW_SHARE = 0.2
 """Of the centre, where flow and the networks agree."""
 SPEED_RATE, COASTING = 0.15, 0.95
-HIDDEN, HIDDEN_WIDTH, USUAL_RATE = 0.72, 0.07, 0.04
-"""A patch is half visible when its likeness falls to this share of its usual one."""
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
 
@@ -32,8 +30,7 @@ class Motion:
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
     patches: np.ndarray = field(default_factory=lambda: np.ones(4))
     """Their recent confidence."""
-    likeness: np.ndarray = field(default_factory=lambda: np.full(4, 0.7))
-    """Their usual likeness."""
+    visibility: Visibility = field(default_factory=Visibility)
     usual: float = 0.7
     """The recent score."""
     missing: int = 0
@@ -57,9 +54,6 @@ class Motion:
             return None
         return Box.of(to_boxes(to_states(self.box) + change * (1, 1, FLOW_GROWTH, FLOW_GROWTH)))
 
-    def visibility(self, likeness: np.ndarray) -> np.ndarray:
-        return expit((likeness / self.likeness - HIDDEN) / HIDDEN_WIDTH)
-
     def steadied(self, found: Box, flowed: Box | None, sure: bool) -> Box:
         """A weak match is often a half-hidden target: it keeps its size and half its course."""
         if not sure:
@@ -74,12 +68,11 @@ class Motion:
             change[:2] *= 1 - FLOW_SHARE
         return Box.of(to_boxes(expected + change))
 
-    def arrive(self, picture: Picture, box: Box, score: float, patches: np.ndarray, likeness: np.ndarray) -> None:
+    def arrive(self, picture: Picture, box: Box, score: float, patches: np.ndarray) -> None:
         moved = np.subtract(box.centre, self.box.centre) * (not self.missing)
         self.velocity += SPEED_RATE * (COASTING * moved - self.velocity)
         self.box, self.surroundings = box, Surroundings.of(picture, box)
         self.patches += (patches - self.patches) / 2
-        self.likeness += USUAL_RATE * (likeness.clip(0.2) - self.likeness)
         self.usual += 0.1 * (score - self.usual)
         self.missing, self.tried = 0, ()
 

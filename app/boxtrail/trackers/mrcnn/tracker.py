@@ -15,10 +15,9 @@ from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.memory import Samples
 from boxtrail.trackers.mrcnn import samples
 from boxtrail.trackers.mrcnn.features import Crops
-from boxtrail.trackers.mrcnn.foreground import Foreground
+from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.mrcnn.heads import part_boxes
-from boxtrail.trackers.mrcnn.likeness import Likeness
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
 from boxtrail.trackers.mrcnn.model import Model, Unlabelled
 from boxtrail.trackers.mrcnn.motion import Motion
@@ -60,11 +59,10 @@ class Mrcnn(Learner[Model, Motion]):
         model, encoder = self.model, self.model.encoder
         view = encoder.encode(encoder.window(example.picture, example.box, samples.STUDY_REACH))
         if self.settings.centring:
-            model.foreground = Foreground.learnt(view, example.box, model.foreground, 0.5)
+            model.foreground.learn(example.picture, example.box, USERS_RATE, view.points)
         return samples.from_user(self.rng, self.settings, encoder, view, example, mistake)
 
     def _train(self, first: bool) -> None:
-        self.model.likeness = Likeness(self.memory, self._trunk.grid)
         for _ in range(FIRST_STEPS if first else CORRECTION_STEPS):
             self.model.train_heads(self.rng, self.memory, NEWEST_SHARE)
         for _ in range(RIDGE_STEPS):
@@ -96,7 +94,10 @@ class Mrcnn(Learner[Model, Motion]):
             if far.score > max(look.score + 0.1, LEAP) and self._is_found(far, neighbours):
                 look, found = far, True
 
-        seen = motion.visibility(look.likeness) if settings.adaptive_patches else np.ones(4)
+        seen = np.ones(4)
+        if settings.adaptive_patches:
+            place = look.box if found else area.expected
+            seen = motion.visibility.measure(self.memory, picture, place, found)[:4]
         self._look, status = look, self._settle(picture, look, flowed, seen) if found else Status.LOST
         if not found:
             motion.coast(area.expected)
@@ -129,9 +130,8 @@ class Mrcnn(Learner[Model, Motion]):
                     self.rng, settings, look.view, example, look.candidates, look.scores
                 )
             )
-            model.likeness = Likeness(self.memory, self._trunk.grid)
-            if model.foreground:
-                model.foreground = Foreground.learnt(look.view, step.box, model.foreground, 0.05)
+            if settings.centring:
+                model.foreground.learn(picture, step.box, OWN_RATE, look.view.points)
         return Update.NONE if settings.update_first else self._update(self._unlabelled)
 
     def _deduce(
@@ -184,10 +184,10 @@ class Mrcnn(Learner[Model, Motion]):
         sure = sure and (self._is_inside(box) or not motion.whole)
         if self.settings.motion_model:
             box = motion.steadied(box, flowed, sure)
-        if sure and self.model.foreground:
+        if sure and self.settings.centring:
             clear = np.sort(seen)[:2].mean()  # or the box is drawn to what is left in view
-            box = box.moved(*CENTRING * clear * self.model.foreground.offset(look.view, box))
-        motion.arrive(picture, self._kept(box), look.score, look.terms[1:] * seen, look.likeness)
+            box = box.moved(*CENTRING * clear * self.model.foreground.offset(picture, box, look.view.points))
+        motion.arrive(picture, self._kept(box), look.score, look.terms[1:] * seen)
         return Status.TRACKED if sure else Status.UNCERTAIN
 
     def _confidence(self, score: float, status: Status) -> float:

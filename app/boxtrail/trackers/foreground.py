@@ -1,0 +1,68 @@
+"""Which points belong to the target, wherever they lie in its box.
+
+The networks learn where each part is, so they follow a turning target's parts off centre.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box
+from boxtrail.trackers.sampling import cut, grown
+
+COLOUR_SHARE = 0.4
+"""Of the verdict on a point that also has features. The rest is a linear model of those."""
+USERS_RATE, OWN_RATE = 0.5, 0.05
+_SIDE, _REACH, _BINS, _PENALTY = 20, 2.0, 16, 0.1
+_AXIS = ((np.arange(_SIDE, dtype=np.float32) + 0.5) / _SIDE - 0.5) * _REACH
+_PLACES = np.stack(np.meshgrid(_AXIS, _AXIS), axis=-1).reshape(-1, 2)
+"""From the box's centre, in shares of its sides."""
+_DISTANCES = np.abs(_PLACES).max(axis=1)
+_KNOWN = np.stack([(1 - np.square(_PLACES).sum(axis=1) / 0.3).clip(0), _DISTANCES > 0.55])
+"""How much each point counts as a sample of the target, and of its surroundings."""
+_KNOWN /= _KNOWN.sum(axis=1, keepdims=True)
+
+Reader = Callable[[Box, int], Tensor]
+"""Gives a row of features for each point of a square grid over a box."""
+
+
+class Foreground:
+    def __init__(self) -> None:
+        self._seen = False
+        self._histograms = np.zeros((2, _BINS**3))
+        self._products = self._weights = torch.zeros(1)
+        """The linear model's normal equations, with their right side last; and their solution."""
+
+    def learn(self, picture: Picture, box: Box, rate: float, read: Reader | None = None) -> None:
+        rate, self._seen = rate if self._seen else 1, True
+        bins = _bins(picture, box)
+        for histogram, known in zip(self._histograms, _KNOWN, strict=True):
+            histogram += rate * (np.bincount(bins, known, _BINS**3) - histogram)
+        if read:
+            rows, (inside, outside) = _rows(read, box), torch.from_numpy(_KNOWN[..., None])
+            products = rows.T @ torch.cat([rows * (inside + outside), inside], dim=1)
+            self._products = products = self._products.lerp(products, rate)
+            penalised = products[:, :-1] + _PENALTY * torch.eye(len(products))
+            self._weights = torch.linalg.solve(penalised, products[:, -1])
+
+    def offset(self, picture: Picture, box: Box, read: Reader | None = None) -> np.ndarray:
+        """From the box's centre to that of the target's points in and near it, in pixels."""
+        inside, outside = self._histograms[:, _bins(picture, box)]
+        belief = inside / (inside + outside + 1e-4)
+        if read:
+            by_features = (_rows(read, box) @ self._weights).numpy().clip(0, 1)
+            belief = COLOUR_SHARE * belief + (1 - COLOUR_SHARE) * by_features
+        mass = belief**2 * (_DISTANCES < 0.75)
+        return mass @ _PLACES / (mass.sum() + 1) * box[2:]
+
+
+def _bins(picture: Picture, box: Box) -> np.ndarray:
+    colours = cut(picture, grown(box, _REACH), (_SIDE, _SIDE)).reshape(-1, 3)
+    return colours // (256 // _BINS) @ np.array([_BINS**2, _BINS, 1])
+
+
+def _rows(read: Reader, box: Box) -> Tensor:
+    return torch.nn.functional.pad(read(grown(box, _REACH), _SIDE), (0, 1), value=3)  # a constant

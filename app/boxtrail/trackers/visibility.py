@@ -1,0 +1,54 @@
+"""Whether each patch of a box still looks as that patch of the target has looked.
+
+A network only says that a half-hidden target beats the background. This says that it is hidden.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import expit
+
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box
+from boxtrail.trackers.memory import LOOK_SIDE, Memory
+from boxtrail.trackers.sampling import cut, grown
+
+USERS, OWN = 6, 16
+TOO_RECENT = 4
+"""The latest samples are left out, or a cover that creeps in would match itself."""
+NOISE, FIRST_ERROR = 8.0, 22.0
+"""Grey levels: a difference that means nothing, and the one expected before any is seen."""
+HIDDEN, WIDTH = 0.5, 0.2
+"""A patch is half visible when the logarithm of its error is this much above the usual one."""
+RATE, LARGEST_STEP = 0.15, 0.2
+_SLACK = 1
+"""Cells by which a patch may have shifted."""
+_SIDE = LOOK_SIDE // 2
+_CORNERS = np.array([(0, 0), (0, 2), (2, 0), (2, 2), (1, 1)]) * _SIDE // 2
+"""Row and column of the four quadrants, then of the centre."""
+
+
+@dataclass
+class Visibility:
+    usual: np.ndarray = field(default_factory=lambda: np.full(len(_CORNERS), np.log(FIRST_ERROR)))
+
+    def measure(self, memory: Memory, picture: Picture, box: Box, found: bool) -> np.ndarray:
+        """From 0 to 1, for the four quadrants and the centre."""
+        frames = memory.users[-USERS:] + memory.own[-OWN:-TOO_RECENT]
+        known = _patches(np.stack([samples.look for samples in frames]))
+        side = LOOK_SIDE + 2 * _SLACK
+        around = cut(picture, grown(box, side / LOOK_SIDE), (side, side)).astype(np.float32)
+        shifted = sliding_window_view(around, (LOOK_SIDE, LOOK_SIDE, 3))
+        now = _patches(shifted.reshape(-1, LOOK_SIDE, LOOK_SIDE, 3))
+        squares = np.square(known).sum(2)[..., None] + np.square(now).sum(2)[:, None]
+        squares -= 2 * known @ now.mT
+        excess = np.log(squares.min(axis=(1, 2)) / now.shape[2] + NOISE**2) / 2 - self.usual
+        self.usual += found * RATE * excess.clip(max=LARGEST_STEP)
+        return expit((HIDDEN - excess) / WIDTH)
+
+
+def _patches(looks: np.ndarray) -> np.ndarray:
+    """5 x N x values."""
+    parts = [looks[:, y : y + _SIDE, x : x + _SIDE] for y, x in _CORNERS]
+    return np.stack(parts).reshape(len(parts), len(looks), -1) - 128
