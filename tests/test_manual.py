@@ -46,4 +46,6 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("name", TITLES)
 def test_every_setting_is_named(name):
-    assert [key for key in settings_class(name).about() if f"`{key}`" not in text_of(f"{name}.md")] == []
+    assert [
+        key for key in settings_class(name).about() if f"`{key}`" not in text_of(f"{name}.md")
+    ] == []

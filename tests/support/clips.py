@@ -52,7 +52,9 @@ def picture_with(box, size=SIZE):
     picture = background.copy()
     if box:
         x, y, w, h = map(round, box)
-        picture[y : y + h, x : x + w] = square[np.arange(h) * SIDE // h][:, np.arange(w) * SIDE // w]
+        picture[y : y + h, x : x + w] = square[np.arange(h) * SIDE // h][
+            :, np.arange(w) * SIDE // w
+        ]
     return picture
 
 

@@ -38,7 +38,7 @@ class Foreground:
 
     def learn(self, picture: Picture, box: Box, rate: float, read: Reader | None = None) -> None:
         rate, self._seen = rate if self._seen else 1, True
-        bins = _bins(picture, box)
+        bins = _bins(_colours(picture, box))
         for histogram, known in zip(self._histograms, _KNOWN, strict=True):
             histogram += rate * (np.bincount(bins, known, _BINS**3) - histogram)
         if read:
@@ -48,10 +48,14 @@ class Foreground:
             penalised = products[:, :-1] + _PENALTY * torch.eye(len(products))
             self._weights = torch.linalg.solve(penalised, products[:, -1])
 
+    def by_colour(self, colours: np.ndarray) -> np.ndarray:
+        """How likely each RGB colour is to be the target's."""
+        inside, outside = self._histograms
+        return (inside / (inside + outside + 1e-4)).astype(np.float32)[_bins(colours)]
+
     def offset(self, picture: Picture, box: Box, read: Reader | None = None) -> np.ndarray:
         """From the box's centre to that of the target's points in and near it, in pixels."""
-        inside, outside = self._histograms[:, _bins(picture, box)]
-        belief = inside / (inside + outside + 1e-4)
+        belief = self.by_colour(_colours(picture, box))
         if read:
             by_features = (_rows(read, box) @ self._weights).numpy().clip(0, 1)
             belief = COLOUR_SHARE * belief + (1 - COLOUR_SHARE) * by_features
@@ -59,9 +63,13 @@ class Foreground:
         return mass @ _PLACES / (mass.sum() + 1) * box[2:]
 
 
-def _bins(picture: Picture, box: Box) -> np.ndarray:
-    colours = cut(picture, grown(box, _REACH), (_SIDE, _SIDE)).reshape(-1, 3)
-    return colours // (256 // _BINS) @ np.array([_BINS**2, _BINS, 1])
+def _colours(picture: Picture, box: Box) -> np.ndarray:
+    return cut(picture, grown(box, _REACH), (_SIDE, _SIDE)).reshape(-1, 3)
+
+
+def _bins(colours: np.ndarray) -> np.ndarray:
+    levels = (colours // (256 // _BINS)).astype(np.int32)
+    return (levels[..., 0] * _BINS + levels[..., 1]) * _BINS + levels[..., 2]
 
 
 def _rows(read: Reader, box: Box) -> Tensor:

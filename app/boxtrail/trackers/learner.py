@@ -24,6 +24,8 @@ Motion = TypeVar("Motion")
 _LONGEST_HISTORY = 10_000
 _CHECKPOINT_INTERVAL = 10
 _MOST_CHECKPOINTS = 4
+_TRUST_SHARE, _TRUST_REGAINED = 0.35, 0.001
+"""After a scare a tracker may be sure of the wrong thing, so confidence recovers only slowly."""
 _MISTAKE_OVERLAP = 0.45
 """A corrected box that overlaps the user's by less than this is a hard negative."""
 
@@ -120,7 +122,13 @@ class Learner(Tracker, Generic[Model, Motion]):
         self.box = step.box
         update = max(step.update, self._adapt(picture, step))
         self._record(step)
-        return replace(step, update=update, memory=self.memory.thumbnails if self.explain else ())
+        self._trust = min(self._trust + _TRUST_REGAINED, step.confidence)
+        return replace(
+            step,
+            confidence=step.confidence + _TRUST_SHARE * (self._trust - step.confidence),
+            update=update,
+            memory=self.memory.thumbnails if self.explain else (),
+        )
 
     def correct(self, picture: Picture, box: Iterable[float], *, frame: int | None = None) -> None:
         picture = self._next_picture(picture)
@@ -168,6 +176,7 @@ class Learner(Tracker, Generic[Model, Motion]):
         self._history: deque[_Visit] = deque(maxlen=_LONGEST_HISTORY)
         self._checkpoints: tuple[tuple[int, Model], ...] = ((0, deepcopy(self.model)),)
         self._last_correction = None
+        self._trust: float = 1.0
 
     def _record(self, step: Step) -> None:
         number = self._history[-1].number + 1 if self._history else 1
@@ -216,7 +225,7 @@ class Learner(Tracker, Generic[Model, Motion]):
 _CHANGING = ("model", "motion", "rng")
 """State that is changed in place, so a snapshot copies it."""
 _REPLACED = (
-    *("memory", "frame", "box", "size"),
+    *("memory", "frame", "box", "size", "_trust"),
     *("_anchor", "_history", "_checkpoints", "_last_correction"),
 )
 

@@ -44,7 +44,9 @@ class Samples:
     @cached_property
     def look(self) -> np.ndarray:
         """A coarse picture of the target, for telling which frames are alike."""
-        small = cv2.resize(self.thumbnails[0].picture, (LOOK_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+        small = cv2.resize(
+            self.thumbnails[0].picture, (LOOK_SIDE,) * 2, interpolation=cv2.INTER_AREA
+        )
         return small.astype(np.float32)
 
 

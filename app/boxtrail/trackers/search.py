@@ -15,7 +15,11 @@ _LARGEST_SIDE = 480
 
 
 def likely_place(
-    rng: np.random.Generator, memory: Memory, picture: Picture, like: Box, passed_over: Sequence[Box]
+    rng: np.random.Generator,
+    memory: Memory,
+    picture: Picture,
+    like: Box,
+    passed_over: Sequence[Box],
 ) -> Box:
     """The box of `like`'s size that best matches a remembered look, away from `passed_over`."""
     look = memory.everything[rng.integers(len(memory.everything))].thumbnails[0].picture

@@ -21,7 +21,7 @@ def rng():
 @pytest.fixture
 def patches(rng):
     boxes = BOX + rng.uniform(-40, 40, (64, 4)) * (1, 1, 0, 0)
-    return View(GROUND, BOX, rich=False).read(boxes)
+    return View(GROUND, BOX, None).read(boxes)
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_each_patch_is_read_from_its_own_part_of_the_box():
         picture = np.zeros_like(GROUND)
         left, top, right, bottom = map(int, part.corners)
         picture[top:bottom, left:right] = 255
-        brightness = View(picture, BOX, rich=False).read(np.array([BOX])).mean(axis=(1, 2))
+        brightness = View(picture, BOX, None).read(np.array([BOX])).mean(axis=(1, 2))
         assert brightness.argmax() == index and brightness.max() > 230
 
 

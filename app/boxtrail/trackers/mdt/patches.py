@@ -7,6 +7,7 @@ import numpy as np
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, centres
+from boxtrail.trackers.foreground import Foreground
 from boxtrail.trackers.sampling import cut, from_centres, grown
 
 PATCHES = 5
@@ -17,10 +18,12 @@ PLACES = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1), (0, 0)]) / 4
 REACH, WINDOW = 3.5, 128
 """The view's side: in sizes of the target, and in pixels."""
 MARGIN = 1.25
+FOCUS = 0.8
+"""Detail in the target's colours counts up to this much more, and in others less."""
 BLUR, NEIGHBOURHOOD, LEAST_CONTRAST, DETAIL_GAIN = 0.7, 3.0, 8.0, 50
 """Rich input is the detail in each neighbourhood, divided by its contrast..."""
-COLOUR_SIDE, COLOUR_GAINS = 4, (1, 3, 3)
-"""...and this many points each way of Y, Cr and Cb."""
+COLOUR_SIDE, COLOUR_GAINS = 4, (1, 3, 3, 300)
+"""...and this many points each way of Y, Cr, Cb, and how likely the colour is the target's."""
 
 
 def patch_boxes(box: Box) -> list[Box]:
@@ -31,19 +34,24 @@ def patch_boxes(box: Box) -> list[Box]:
 class View:
     """The picture round a box, prepared once so that any box nearby is quick to read."""
 
-    def __init__(self, picture: Picture, box: Box, rich: bool) -> None:
+    def __init__(self, picture: Picture, box: Box, foreground: Foreground | None) -> None:
+        """Without `foreground`, the input is the paper's plain grey."""
         self.region = grown(box, REACH)
-        self._margin = MARGIN if rich else 1.0
-        window = cv2.cvtColor(cut(picture, self.region, (WINDOW, WINDOW)), cv2.COLOR_RGB2YCrCb)
+        self._margin = MARGIN if foreground else 1.0
+        pixels = cut(picture, self.region, (WINDOW, WINDOW))
+        window = cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
         self._grey = np.ascontiguousarray(window[..., 0])
         self._colour = None
-        if rich:
+        if foreground:
+            belief = cv2.GaussianBlur(foreground.by_colour(pixels), (0, 0), 1.2)
             grey = cv2.GaussianBlur(self._grey.astype(np.float32), (0, 0), BLUR)
             detail = grey - cv2.GaussianBlur(grey, (0, 0), NEIGHBOURHOOD)
             energy = cv2.GaussianBlur(detail * detail, (0, 0), NEIGHBOURHOOD * 1.5)
+            detail *= 1 + FOCUS * (2 * belief - 1)
             self._grey = _as_bytes(DETAIL_GAIN * detail / np.sqrt(energy + LEAST_CONTRAST**2))
             colour = cv2.GaussianBlur(window, (0, 0), 8 / COLOUR_SIDE).astype(np.float32)
-            self._colour = _as_bytes((colour - 128) * np.array(COLOUR_GAINS, np.float32))
+            colour = np.dstack([colour - 128, cv2.blur(belief, (5, 5)) - 0.4])
+            self._colour = _as_bytes(colour * np.array(COLOUR_GAINS, np.float32))
 
     def read(self, boxes: np.ndarray, turns: np.ndarray | None = None) -> np.ndarray:
         """5 x N x inputs, `uint8`. `turns` rotates each box about its centre, in radians."""

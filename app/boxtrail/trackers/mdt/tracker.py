@@ -20,7 +20,7 @@ from boxtrail.trackers.mdt.particles import Look, Prediction
 from boxtrail.trackers.mdt.patches import PATCHES, SIDE, View, patch_boxes
 from boxtrail.trackers.mdt.settings import MdtSettings
 from boxtrail.trackers.memory import Samples, thumbnail
-from boxtrail.trackers.sampling import kept_inside
+from boxtrail.trackers.sampling import kept_inside, scatter
 from boxtrail.trackers.search import likely_place
 from boxtrail.trackers.states import to_boxes, to_states
 from boxtrail.trackers.visibility import Visibility
@@ -35,11 +35,11 @@ LOST, SURE, RESUME = 0.55, 0.7, 0.9
 BRIEF_LOSS = 3
 COVERED = 0.3
 """A guarded global update leaves out patches less confident than this."""
-FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.7, 0.6, 0.6
+FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.7, 0.35, 0.25
 """How much of a change of size is believed: from optical flow, and from the particles."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""
-CENTRING = 0.4
+CENTRING = 0.35
 SPEED_RATE, COASTING = 0.25, 0.9
 ALL = np.ones(PATCHES, bool)
 
@@ -71,25 +71,29 @@ class Mdt(Learner[Model, Motion]):
         super().__init__(settings, MEMORY_BYTES, settings.hold_still)
 
     def _new_model(self, example: Example) -> Model:
-        patches = self._samples(example, None).negatives.swapaxes(0, 1)
+        _, picture, box = example
+        foreground = Foreground()
+        foreground.learn(picture, box, USERS_RATE)
+        around = scatter(self.rng, box, USERS_SAMPLES, np.multiply(box[2:], 0.3), 0.1)
+        patches = self._view(picture, box, foreground).read(around)
         networks = Networks(patches.shape[2], choose_dtype(self.settings.precision), self.rng)
-        networks.pretrain(np.ascontiguousarray(patches), self.settings.pretraining_steps, self.rng)
-        return Model(networks, Foreground())
+        networks.pretrain(patches, self.settings.pretraining_steps, self.rng)
+        return Model(networks, foreground)
+
+    def _view(self, picture: Picture, box: Box, foreground: Foreground) -> View:
+        return View(picture, box, foreground if self.settings.rich_input else None)
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
         return Motion(Surroundings.of(picture, box), np.zeros((self.settings.particles, 4)))
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
-        self.model.foreground.learn(example.picture, example.box, USERS_RATE)
-        return self._samples(example, mistake)
-
-    def _samples(self, example: Example, mistake: Box | None) -> Samples:
         frame, picture, box = example
+        self.model.foreground.learn(picture, box, USERS_RATE)
         shown = [thumbnail(picture, box, frame, by_user=True)]
         if mistake:
             shown.append(thumbnail(picture, mistake, frame, positive=False, by_user=True))
         hard = np.array([mistake] * 20 if mistake else []).reshape(-1, 4)
-        view = View(picture, box, self.settings.rich_input)
+        view = self._view(picture, box, self.model.foreground)
         return training.collect(self.rng, view, box, frame, USERS_SAMPLES, tuple(shown), ALL, hard)
 
     def _train(self, first: bool) -> None:
@@ -137,14 +141,18 @@ class Mdt(Learner[Model, Motion]):
         self._seen = look
         return self._step(look, box, status)
 
-    def _look(self, picture: Picture, expected: Box, offsets: np.ndarray, spread: float) -> tuple[Look, Box]:
-        state, view = to_states(expected), View(picture, expected, self.settings.rich_input)
+    def _look(
+        self, picture: Picture, expected: Box, offsets: np.ndarray, spread: float
+    ) -> tuple[Look, Box]:
+        state, view = to_states(expected), self._view(picture, expected, self.model.foreground)
         prediction = Prediction(state, offsets, spread, self.motion.weights)
 
         def seen(box: Box) -> np.ndarray:
             if not self.settings.notice_cover:
                 return np.ones(PATCHES)
-            return self.motion.visibility.measure(self.memory, picture, box, not self.motion.missing)
+            return self.motion.visibility.measure(
+                self.memory, picture, box, not self.motion.missing
+            )
 
         look = particles.look(self.rng, self.settings, self.model.networks, view, prediction, seen)
         change = look.estimate - state

@@ -28,7 +28,10 @@ _MOMENTUM, _ENERGY_MEMORY = 0.5, 0.99
 
 def part_boxes(box: Box) -> list[Box]:
     w, h = box.w * PART_SHARE, box.h * PART_SHARE
-    return [Box(box.x + right * (box.w - w), box.y + down * (box.h - h), w, h) for right, down in CORNERS]
+    return [
+        Box(box.x + right * (box.w - w), box.y + down * (box.h - h), w, h)
+        for right, down in CORNERS
+    ]
 
 
 class Heads:
@@ -98,7 +101,9 @@ class Heads:
                 continue
             # Adam, with one step size for each unit instead of each weight.
             momentum.lerp_(gradient, 1 - _MOMENTUM)
-            energy.lerp_(gradient.norm(dim=2, keepdim=True).square() / value.shape[2], 1 - _ENERGY_MEMORY)
+            energy.lerp_(
+                gradient.norm(dim=2, keepdim=True).square() / value.shape[2], 1 - _ENERGY_MEMORY
+            )
             size = (energy / (1 - _ENERGY_MEMORY**self._steps)).sqrt_().add_(1e-8)
             value.addcmul_(momentum, rate / size, value=-1 / (1 - _MOMENTUM**self._steps))
         self._first = self.weights[0].flatten(0, 1).to(self.dtype)

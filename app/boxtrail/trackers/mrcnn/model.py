@@ -8,9 +8,9 @@ from scipy.special import expit
 from torch import Tensor
 
 from boxtrail.trackers.contract import Example
+from boxtrail.trackers.foreground import Foreground
 from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.mrcnn.features import Encoder
-from boxtrail.trackers.foreground import Foreground
 from boxtrail.trackers.mrcnn.heads import MODELS, Heads
 from boxtrail.trackers.mrcnn.ridge import Ridge
 from boxtrail.trackers.mrcnn.samples import Batch
@@ -18,7 +18,7 @@ from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Trunk
 
 FRAMES_A_BATCH, UNLABELLED_A_BATCH = 16, 32
-USERS_SHARE = 0.3
+USERS_SHARE = 0.45
 USERS_SHARE_OF_FITS = 0.9
 """Higher for box regression: learning from its own boxes, it would lock their errors in."""
 FIT_PENALTY, RANK_PENALTY = 1.8, 0.5

@@ -10,10 +10,12 @@ from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.states import to_boxes, to_states
 from boxtrail.trackers.visibility import Visibility
 
-FLOW_GROWTH = 0.7
+FLOW_GROWTH = 0.55
 """The share of optical flow's change of size that is believed."""
 SIZE_RATE, SHAPE_RATE = 0.4, 0.25
 """The same for box regression. Its errors are noise and average out; a true change persists."""
+SHAPE_PULL = 0.012
+"""On each frame, the shape goes this much of the way back to that of the box set out from."""
 FLOW_SHARE = 0.2
 """Of the centre, where flow and the networks agree."""
 SPEED_RATE, COASTING = 0.15, 0.95
@@ -27,6 +29,8 @@ class Motion:
     surroundings: Surroundings
     whole: bool
     """Whether the box that the tracker set out from lay inside the picture."""
+    shape: float
+    """That box's logarithm of width over height."""
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
     patches: np.ndarray = field(default_factory=lambda: np.ones(4))
     """Their recent confidence."""
@@ -64,6 +68,7 @@ class Motion:
         change = to_states(found) - expected
         growth = change[2:].mean()
         change[2:] = SIZE_RATE * growth + SHAPE_RATE * (change[2:] - growth)
+        change[2:] += SHAPE_PULL * (self.shape - expected[2] + expected[3]) * np.array([0.5, -0.5])
         if flowed and overlap(found, flowed) > 0.6:
             change[:2] *= 1 - FLOW_SHARE
         return Box.of(to_boxes(expected + change))

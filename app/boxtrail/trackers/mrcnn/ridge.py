@@ -9,6 +9,8 @@ from boxtrail.trackers.sampling import from_centres
 
 MISS_SHIFT, MISS_SIZE = 0.065, 0.065
 """Deviations of the misses to learn from. Features follow larger ones too crookedly."""
+FAR_SIZE = 0.25
+"""A quarter are also this much too large or small, so that a shrunken box can grow back."""
 LARGEST_MOVE = 0.4
 
 
@@ -32,6 +34,7 @@ class Ridge:
 def misses(rng: np.random.Generator, box: Box, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Boxes that slightly miss `box`, in opposite pairs, and the moves that mend them."""
     moves = rng.standard_normal((count // 2, 4)).clip(-2, 2) * np.repeat([MISS_SHIFT, MISS_SIZE], 2)
+    moves[::4, 2:] += FAR_SIZE * rng.uniform(-1, 1, (len(moves[::4]), 1))
     moves = np.vstack([moves, -moves])
     sides = box[2:] * np.exp(-moves[:, 2:])
     return from_centres(box.centre - moves[:, :2] * sides, sides), moves.astype(np.float32)

@@ -10,12 +10,12 @@ from boxtrail.geometry import Box, overlap
 from boxtrail.results import Candidates, GraphTrace, Patch, Progress, Status, Step, Update
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.flow import Surroundings
+from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE
 from boxtrail.trackers.hardware import choose_device, choose_dtype
 from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.memory import Samples
 from boxtrail.trackers.mrcnn import samples
 from boxtrail.trackers.mrcnn.features import Crops
-from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.mrcnn.heads import part_boxes
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
@@ -38,6 +38,12 @@ BRIEF_LOSS = 3
 """For this many frames, a target is taken back as readily as it was kept."""
 LEAST_INSIDE = 0.7
 """With less of its box in the picture, a target is leaving and is not learnt from."""
+LEAST_SEEN = 0.5
+"""A target whose patches are less visible than this on average is not learnt from."""
+SUSPECT = 0.45
+"""While the patches' confidence is below this, the box may be on what hides the target."""
+ALIKE, CERTAIN = 0.3, 0.7
+"""The visibility that a far box needs; or, if nothing near is found, the score."""
 CENTRING = 0.25
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
@@ -53,7 +59,9 @@ class Mrcnn(Learner[Model, Motion]):
         return Model(self.settings, self._trunk, self._dtype, example, self.rng)
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
-        return Motion(box, Surroundings.of(picture, box), self._is_inside(box))
+        return Motion(
+            box, Surroundings.of(picture, box), self._is_inside(box), np.log(box.w / box.h)
+        )
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         model, encoder = self.model, self.model.encoder
@@ -89,30 +97,43 @@ class Mrcnn(Learner[Model, Motion]):
             update = self._update(self._deduce(candidates)[0])
         look = choose(self.model, view, candidates, area, weights)
         found = not settings.recovery or self._is_found(look, neighbours)
-        if settings.recovery and (not found or look.score < SURE):
+        if settings.recovery and (
+            not found or look.score < SURE or motion.patches.mean() < SUSPECT
+        ):
             far = self._search(picture, area, weights, neighbours)
             if far.score > max(look.score + 0.1, LEAP) and self._is_found(far, neighbours):
-                look, found = far, True
+                alike = motion.visibility.measure(self.memory, picture, far.box, False).mean()
+                least = LEAP if motion.missing <= BRIEF_LOSS else CERTAIN
+                if alike > ALIKE or (not found and far.score > least):
+                    look, found = far, True
 
         seen = np.ones(4)
         if settings.adaptive_patches:
             place = look.box if found else area.expected
             seen = motion.visibility.measure(self.memory, picture, place, found)[:4]
-        self._look, status = look, self._settle(picture, look, flowed, seen) if found else Status.LOST
+        self._hidden = seen.mean() < LEAST_SEEN
+        self._look, status = (
+            look,
+            self._settle(picture, look, flowed, seen) if found else Status.LOST,
+        )
         if not found:
             motion.coast(area.expected)
         box = motion.box
         if motion.whole and min((inner := box.clipped(*self.size))[2:]) >= SMALLEST_SIDE:
             box = inner
         shown = slice(-settings.particles, None)
-        self._unlabelled, trace = self._deduce(look.candidates.only(shown), look.model_scores[shown])
+        self._unlabelled, trace = self._deduce(
+            look.candidates.only(shown), look.model_scores[shown]
+        )
         parts = zip(part_boxes(box), look.terms[1:] * seen, weights[1:], self._active, strict=True)
         return Step(
             box,
             self._confidence(look.score, status),
             status,
             Candidates(look.candidates.boxes[shown], look.scores[shown], self._unlabelled.labels),
-            tuple(Patch(box, float(term), float(weight), bool(on)) for box, term, weight, on in parts),
+            tuple(
+                Patch(box, float(term), float(weight), bool(on)) for box, term, weight, on in parts
+            ),
             float(look.terms[0]),
             update,
             trace,
@@ -120,7 +141,7 @@ class Mrcnn(Learner[Model, Motion]):
 
     def _adapt(self, picture: Picture, step: Step) -> Update:
         settings, look, model = self.settings, self._look, self.model
-        if settings.recovery and step.status != Status.TRACKED:
+        if settings.recovery and (step.status != Status.TRACKED or self._hidden):
             return Update.NONE
         if self.motion.uncollected >= settings.sample_interval:
             self.motion.uncollected = 0
@@ -141,7 +162,9 @@ class Mrcnn(Learner[Model, Motion]):
         known, labels = samples.graph_samples(self.memory, 3 * self.settings.particles // 4)
         nodes = torch.cat([known, candidates.colours])
         graph = build_graph(nodes, self.settings.neighbours)
-        unlabelled = Unlabelled(candidates.features, propagate(graph, labels, len(candidates.boxes)))
+        unlabelled = Unlabelled(
+            candidates.features, propagate(graph, labels, len(candidates.boxes))
+        )
         if model_scores is None or not self.explain:
             return unlabelled, None
         return unlabelled, GraphTrace(labels, *graph, lay_out(nodes), model_scores)
@@ -173,7 +196,9 @@ class Mrcnn(Learner[Model, Motion]):
         if motion.missing <= BRIEF_LOSS or motion.missing % 3 == 0:
             area = Area(area.expected, WIDE_REACH, 3 * area.count, PRIOR / 5)
         else:
-            place = likely_place(self.rng, self.memory, picture, motion.box, [*neighbours, *motion.tried])
+            place = likely_place(
+                self.rng, self.memory, picture, motion.box, [*neighbours, *motion.tried]
+            )
             motion.tried = (*motion.tried[-3:], place)
             area = area._replace(expected=place, prior=0)
         return choose(self.model, *sample(self.rng, self.model, picture, area), area, weights)
@@ -186,7 +211,9 @@ class Mrcnn(Learner[Model, Motion]):
             box = motion.steadied(box, flowed, sure)
         if sure and self.settings.centring:
             clear = np.sort(seen)[:2].mean()  # or the box is drawn to what is left in view
-            box = box.moved(*CENTRING * clear * self.model.foreground.offset(picture, box, look.view.points))
+            box = box.moved(
+                *CENTRING * clear * self.model.foreground.offset(picture, box, look.view.points)
+            )
         motion.arrive(picture, self._kept(box), look.score, look.terms[1:] * seen)
         return Status.TRACKED if sure else Status.UNCERTAIN
 
