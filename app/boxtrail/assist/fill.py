@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from boxtrail.assist.cursor import Cursor, Stretch, open_stretches
-from boxtrail.assist.joining import join_paths
+from boxtrail.assist.joining import join_passes
 from boxtrail.assist.plans import Advance, Pictures, Plan, Request, Task
 from boxtrail.assist.pupil import Pupil
 from boxtrail.geometry import Box
@@ -78,4 +78,4 @@ def _from_both_ends(cursor: Cursor, stretch: Stretch) -> Iterator[Advance]:
             cursor.pupil.restore(taught)
         unseen = make_rows(range(before, after + 1), source=Source.TRACKED, confidence=0)
         paths.append(overlaid(unseen, joined(path[::direction])))
-    yield Advance(Task.FILL, after, between(join_paths(*paths), before + 1, after - 1))
+    yield Advance(Task.FILL, after, between(join_passes(*paths), before + 1, after - 1))

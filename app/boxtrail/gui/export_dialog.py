@@ -61,7 +61,6 @@ class _FramesDialog(QDialog):
             self._range.addWidget(widget, stretch)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton(f"{verb}…", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.go.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self._form = QFormLayout(verticalSpacing=8, horizontalSpacing=12)
@@ -70,6 +69,7 @@ class _FramesDialog(QDialog):
         column.addLayout(self._form)
         column.addSpacing(8)
         column.addWidget(buttons)
+        self.go.setDefault(True)  # only once it is in the dialog
 
     def agreed(self) -> bool:
         """Show the dialog. Its fields can be read until the event loop next turns."""

@@ -39,6 +39,11 @@ def apply_theme(theme: str, scale: float = 1.0) -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED[dark]))
     QApplication.setPalette(palette)
+    # Fusion outlines a check box in a darker window colour, which a dark theme swallows.
+    ticks = QPalette(palette)
+    if dark:
+        ticks.setColor(_Role.Base, QColor("#4a505a"))
+    QApplication.setPalette(ticks, "QCheckBox")
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     font.setPointSizeF(font.pointSizeF() * scale)
     QApplication.setFont(font)

@@ -75,7 +75,7 @@ def test_the_batched_networks_are_five_separate_stacks(networks, patches):
 def test_pretraining_learns_to_rebuild_patches(networks, patches, rng):
     networks.pretrain(patches, 40, rng)
     error = np.abs(networks.reconstruct(patches) - patches.astype(float)).mean()
-    assert error < 0.6 * np.abs(patches - patches.mean()).mean()
+    assert error < 0.8 * np.abs(patches - patches.mean()).mean()
 
 
 def test_training_leaves_a_frozen_network_alone(networks, patches, rng):

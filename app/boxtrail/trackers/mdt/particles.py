@@ -25,7 +25,7 @@ PRIOR = 0.6
 """How strongly the first round prefers particles near the prediction."""
 COVER_COST = 0.4
 """The share of its confidence that a patch loses when it looks wholly covered."""
-LENIENCE = 1.5
+LENIENCE = 1.2
 """Added to the logits: the networks learn graded labels, so even a good box falls short of 1."""
 
 

@@ -35,7 +35,7 @@ LOST, SURE, RESUME = 0.55, 0.7, 0.9
 BRIEF_LOSS = 3
 COVERED = 0.3
 """A guarded global update leaves out patches less confident than this."""
-FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.7, 0.35, 0.25
+FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.85, 0.5, 0.25
 """How much of a change of size is believed: from optical flow, and from the particles."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""

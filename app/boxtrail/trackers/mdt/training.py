@@ -8,7 +8,7 @@ from boxtrail.trackers.mdt.patches import PATCHES, PLACES, View
 from boxtrail.trackers.memory import Memory, Samples
 from boxtrail.trackers.states import to_boxes, to_states, units
 
-LABEL_SHIFT, LABEL_SIZE = 0.11, 0.16
+LABEL_SHIFT, LABEL_SIZE = 0.095, 0.16
 """A patch's label is a Gaussian of how far it is from its place, with these deviations."""
 GOOD_SHIFT, GOOD_SIZE = 0.035, 0.04
 NEAR_SHIFT, NEAR_SIZE = 0.14, 0.12

@@ -30,7 +30,7 @@ from boxtrail.trackers.search import likely_place
 REACH, PAPER_REACH, WIDE_REACH = 2.5, 4.0, 5.0
 """The windows' sides, in sizes of the target."""
 PRIOR = 0.5
-LOST, SURE, RESUME, LEAP = 0.25, 0.4, 0.4, 0.45
+LOST, SURE, RESUME, LEAP = 0.25, 0.4, 0.55, 0.45
 """The least score: to be found, to be learnt from, to be found again, and to be found far away."""
 SURE_OF_USUAL = 0.6
 """To be learnt from, a score must also be this share of the recent ones."""
@@ -42,8 +42,10 @@ LEAST_SEEN = 0.5
 """A target whose patches are less visible than this on average is not learnt from."""
 SUSPECT = 0.45
 """While the patches' confidence is below this, the box may be on what hides the target."""
-ALIKE, CERTAIN = 0.3, 0.7
-"""The visibility that a far box needs; or, if nothing near is found, the score."""
+ALIKE = 0.35
+"""The visibility that a box needs after a leap or a loss."""
+TOUCHING, SAME_BOX = 0.2, 0.45
+"""Overlaps with another object's box."""
 CENTRING = 0.25
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
@@ -86,7 +88,8 @@ class Mrcnn(Learner[Model, Motion]):
         weights = np.r_[1 - settings.local_weight, settings.local_weight * shares / shares.sum()]
         weights[1:] *= self._active
         if settings.motion_model:
-            flowed = motion.flowed(picture)
+            # Where two objects cross, the flow may be the other one's.
+            flowed = None if _shared(motion.box, neighbours) > TOUCHING else motion.flowed(picture)
             area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, PRIOR)
         else:
             flowed, area = None, Area(motion.box, PAPER_REACH, settings.particles, 0)
@@ -96,28 +99,28 @@ class Mrcnn(Learner[Model, Motion]):
         if settings.update_first and not motion.missing:
             update = self._update(self._deduce(candidates)[0])
         look = choose(self.model, view, candidates, area, weights)
-        found = not settings.recovery or self._is_found(look, neighbours)
+        found, guess = not settings.recovery or self._is_target(picture, look, neighbours), look
         if settings.recovery and (
             not found or look.score < SURE or motion.patches.mean() < SUSPECT
         ):
             far = self._search(picture, area, weights, neighbours)
-            if far.score > max(look.score + 0.1, LEAP) and self._is_found(far, neighbours):
-                alike = motion.visibility.measure(self.memory, picture, far.box, False).mean()
-                least = LEAP if motion.missing <= BRIEF_LOSS else CERTAIN
-                if alike > ALIKE or (not found and far.score > least):
+            if far.score > max(look.score + 0.1, LEAP):
+                guess = far
+                alike = not found or self._likeness(picture, far) > ALIKE
+                if alike and self._is_target(picture, far, neighbours):
                     look, found = far, True
 
         seen = np.ones(4)
         if settings.adaptive_patches:
             place = look.box if found else area.expected
             seen = motion.visibility.measure(self.memory, picture, place, found)[:4]
-        self._hidden = seen.mean() < LEAST_SEEN
+        self._hidden = seen.mean() < LEAST_SEEN or _shared(look.box, neighbours) > TOUCHING
         self._look, status = (
             look,
             self._settle(picture, look, flowed, seen) if found else Status.LOST,
         )
         if not found:
-            motion.coast(area.expected)
+            motion.coast(self._kept(guess.box) if guess.score > RESUME else area.expected)
         box = motion.box
         if motion.whole and min((inner := box.clipped(*self.size))[2:]) >= SMALLEST_SIDE:
             box = inner
@@ -181,12 +184,20 @@ class Mrcnn(Learner[Model, Motion]):
             self.model.train_boxes(self.rng, self.memory)
         return Update.ROUTINE
 
-    def _is_found(self, look: Look, neighbours: Sequence[Box]) -> bool:
-        motion = self.motion
-        leaps = motion.missing or overlap(look.box, motion.box) < 0.2
-        if leaps and any(overlap(look.box, other) > 0.3 for other in neighbours):
+    def _is_target(self, picture: Picture, look: Look, neighbours: Sequence[Box]) -> bool:
+        motion, shared = self.motion, _shared(look.box, neighbours)
+        leaps = overlap(look.box, motion.box) < 0.2
+        if shared > TOUCHING and (motion.missing or leaps):
             return False
-        return look.score >= (RESUME if motion.missing > BRIEF_LOSS else LOST)
+        if shared > SAME_BOX and self._likeness(picture, look) < LEAST_SEEN:
+            return False  # of two objects on one box, this is the one behind
+        risky = bool(neighbours) or not self._is_inside(motion.box)
+        if motion.missing > BRIEF_LOSS or (risky and (motion.missing or leaps)):
+            return look.score >= RESUME and self._likeness(picture, look) > ALIKE
+        return look.score >= LOST
+
+    def _likeness(self, picture: Picture, look: Look) -> float:
+        return float(self.motion.visibility.measure(self.memory, picture, look.box, False).mean())
 
     def _search(
         self, picture: Picture, area: Area, weights: np.ndarray, neighbours: Sequence[Box]
@@ -227,6 +238,10 @@ class Mrcnn(Learner[Model, Motion]):
 
     def _is_inside(self, box: Box) -> bool:
         return box.clipped(*self.size).area >= LEAST_INSIDE * box.area
+
+
+def _shared(box: Box, neighbours: Sequence[Box]) -> float:
+    return float(overlap(box, neighbours).max()) if neighbours else 0.0
 
 
 def create(settings: MrcnnSettings, progress: Progress) -> Mrcnn:
