@@ -4,6 +4,7 @@ import csv
 
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from boxtrail.geometry import overlap
@@ -15,9 +16,7 @@ from support.clips import box_at
 @pytest.mark.parametrize("tracker", TITLES)
 def test_draw_track_correct_reopen_export(user, new_user, clip, tmp_path, monkeypatch, tracker):
     choice = user.window.toolbar.tracker
-    user.click(choice)
-    user.press(*["Down"] * choice.findData(tracker), "Return")
-    user.activate()
+    QTest.keyClicks(choice, TITLES[tracker])
     user.draw(box_at(0))
     user.click(user.window.toolbar.button("track"))
     user.finish_runs()

@@ -10,9 +10,7 @@ from boxtrail.cli.progress import print_notes, progress_bar
 from boxtrail.errors import InputError
 from boxtrail.evaluation.examples import find_labelled, read_examples
 from boxtrail.storage import check_writable, staged
-from boxtrail.trackers import settings_class
-
-_SETTINGS = settings_class("mrcnn")
+from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 
 
 @click.command("pretrain")
@@ -33,7 +31,9 @@ _SETTINGS = settings_class("mrcnn")
 @click.option("--steps", default=1000, show_default=True, type=click.IntRange(1), metavar="N")
 @click.option("--weights", default="", metavar="PATH", help="Earlier weights to go on from.")
 @click.option("--seed", default=0, metavar="N", help="The same seed repeats a run.")
-@click.option("--device", default="auto", type=click.Choice(_SETTINGS.about()["device"].choices))
+@click.option(
+    "--device", default="auto", type=click.Choice(MrcnnSettings.about()["device"].choices)
+)
 @click.option("--overwrite", is_flag=True, help="Replace OUT, or another run's checkpoint.")
 def command(
     sources: Sequence[Path],
@@ -63,7 +63,7 @@ def command(
     from boxtrail.trackers.mrcnn.pretraining import Pretraining  # loads torch
 
     with progress_bar("Downloading weights", "bytes") as progress:
-        settings = _SETTINGS.build(weights=weights, seed=seed, device=device)
+        settings = MrcnnSettings.build(weights=weights, seed=seed, device=device)
         training = Pretraining(network, settings, steps, progress)
     with progress_bar("Reading", "boxes") as progress:
         boxes = training.add(read_examples(videos, progress))

@@ -45,16 +45,23 @@ class Rendering(NamedTuple):
     suffix: str
 
 
+def _number(least: int, most: int, value: int) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most, value=value)
+    box.setKeyboardTracking(False)  # or the digits of a half-typed number would move the others
+    return box
+
+
 class _FramesDialog(QDialog):
     """A form with a range of frames, which starts as the timeline's selection."""
 
     def __init__(self, workspace: Workspace, parent: QWidget, title: str, verb: str) -> None:
-        super().__init__(parent, windowTitle=title, minimumWidth=WIDTH)
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(WIDTH)
         end = workspace.length - 1
         first, last = workspace.span or (0, end)
-        # Without keyboard tracking, the digits of a half-typed number move nothing else.
-        self.first = QSpinBox(maximum=end, value=first, keyboardTracking=False)
-        self.last = QSpinBox(minimum=first, maximum=end, value=last, keyboardTracking=False)
+        self.first = _number(0, end, first)
+        self.last = _number(first, end, last)
         self.first.valueChanged.connect(self.last.setMinimum)
         self._range = QHBoxLayout()
         for widget, stretch in ((self.first, 1), (QLabel("to"), 0), (self.last, 1)):
@@ -88,9 +95,10 @@ class ExportDialog(_FramesDialog):
         self.format.setCurrentIndex(
             max(self.format.findData(workspace.preferences.export_format), 0)
         )
-        self.every = QSpinBox(minimum=1, maximum=workspace.length, keyboardTracking=False)
+        self.every = _number(1, workspace.length, 1)
         self.reviewed = QCheckBox("Only frames that are fully reviewed")
-        self.images = QCheckBox("With the matching images", enabled=workspace.video is not None)
+        self.images = QCheckBox("With the matching images")
+        self.images.setEnabled(workspace.video is not None)
         self.summary = plain_label(muted=True)
         self.summary.setWordWrap(True)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -169,11 +177,9 @@ class RenderDialog(_FramesDialog):
         self.format.addItem("Animated GIF", ".gif")
         self._form.addRow("Format", self.format)
         self._form.addRow("Frames", self._range)
-        self.overlays = {
-            overlay: QCheckBox(title, checked=overlay in workspace.preferences.overlays)
-            for overlay, title in OVERLAY_TITLES.items()
-        }
-        for at, box in enumerate(self.overlays.values()):
+        self.overlays = {overlay: QCheckBox(title) for overlay, title in OVERLAY_TITLES.items()}
+        for at, (overlay, box) in enumerate(self.overlays.items()):
+            box.setChecked(overlay in workspace.preferences.overlays)
             self._form.addRow("" if at else "Overlays", box)
         self.format.setFocus()
 

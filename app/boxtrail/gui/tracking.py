@@ -73,7 +73,8 @@ class Tracking(QObject):
         workspace.hold()
         plan = Plan(Task.FOLLOW, workspace.frame, workspace.length - 1 if direction > 0 else 0)
         if workspace.span:
-            plan = Plan(Task.FOLLOW, *workspace.span[::direction])
+            start, stop = workspace.span[::direction]
+            plan = Plan(Task.FOLLOW, start, stop)
         if plan.start == plan.stop:
             raise BoxtrailError("There are no frames left in that direction.")
         tracks = [track for track in self._chosen(everything) if can_start(track, plan)]

@@ -55,6 +55,8 @@ class Learner(Tracker, Generic[Model, Motion]):
     """The last step's box or the user's; in `_locate`, the previous frame's."""
     size: tuple[int, int]
     """The pictures' width and height."""
+    _anchor: Anchor
+    _trust: float
 
     def __init__(self, settings: Settings, memory_bytes: int, hold_still: bool = True) -> None:
         self.settings = settings
@@ -176,7 +178,7 @@ class Learner(Tracker, Generic[Model, Motion]):
         self._history: deque[_Visit] = deque(maxlen=_LONGEST_HISTORY)
         self._checkpoints: tuple[tuple[int, Model], ...] = ((0, deepcopy(self.model)),)
         self._last_correction = None
-        self._trust: float = 1.0
+        self._trust = 1.0
 
     def _record(self, step: Step) -> None:
         number = self._history[-1].number + 1 if self._history else 1

@@ -27,7 +27,7 @@ class Area(NamedTuple):
     expected: Box
     reach: float
     """The window's side, in sizes of the target."""
-    count: int
+    candidates: int
     prior: float
     """A candidate d sizes from the expected box has its score divided by 1 + prior d²."""
 
@@ -50,9 +50,9 @@ def sample(
 ) -> tuple[FeatureMap, Crops]:
     expected, size = area.expected, math.sqrt(area.expected.area)
     view = model.encoder.encode(model.encoder.window(picture, expected, area.reach))
-    count = area.count - REFINED * _refines(model)
+    count = area.candidates - REFINED * _refines(model)
     if model.settings.motion_model:
-        side, sides = int(math.sqrt(area.count * EVEN_SHARE)), np.array(expected[2:])
+        side, sides = int(math.sqrt(area.candidates * EVEN_SHARE)), np.array(expected[2:])
         side = min(side, math.isqrt(count))
         cells = np.indices((side, side)).reshape(2, -1).T + rng.random((side * side, 2))
         room = view.window.region[2:] - 0.7 * sides

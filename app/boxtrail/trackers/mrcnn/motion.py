@@ -1,6 +1,7 @@
 """Where MR-CNN expects its target, and how far it believes what it finds."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -21,6 +22,12 @@ FLOW_SHARE = 0.2
 SPEED_RATE, COASTING = 0.15, 0.95
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
+LEAST_INSIDE = 0.7
+"""With less of its box in the picture, a target is leaving and is not learnt from."""
+
+
+def is_inside(box: Box, picture: Picture) -> bool:
+    return box.clipped(*picture.shape[1::-1]).area >= LEAST_INSIDE * box.area
 
 
 @dataclass
@@ -43,6 +50,11 @@ class Motion:
     """The latest places searched in vain."""
     uncollected: int = 0
     untrained: int = 0
+
+    @classmethod
+    def at_rest(cls, picture: Picture, box: Box) -> Self:
+        shape = np.log(box.w / box.h)
+        return cls(box, Surroundings.of(picture, box), is_inside(box, picture), shape)
 
     @property
     def active(self) -> np.ndarray:

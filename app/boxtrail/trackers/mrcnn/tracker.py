@@ -1,4 +1,4 @@
-"""MR-CNN's Algorithm 1, with the search for a target that has gone."""
+"""MR-CNN's Algorithm 1: sample, propagate, update, score, choose, collect."""
 
 from collections.abc import Sequence
 
@@ -6,46 +6,31 @@ import numpy as np
 import torch
 
 from boxtrail.footage import Picture
-from boxtrail.geometry import Box, overlap
+from boxtrail.geometry import Box
 from boxtrail.results import Candidates, GraphTrace, Patch, Progress, Status, Step, Update
 from boxtrail.trackers.contract import Example
-from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE
 from boxtrail.trackers.hardware import choose_device, choose_dtype
 from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.memory import Samples
 from boxtrail.trackers.mrcnn import samples
 from boxtrail.trackers.mrcnn.features import Crops
+from boxtrail.trackers.mrcnn.finder import IN_VIEW, SURE, Finder
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.mrcnn.heads import part_boxes
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
 from boxtrail.trackers.mrcnn.model import Model, Unlabelled
-from boxtrail.trackers.mrcnn.motion import Motion
+from boxtrail.trackers.mrcnn.motion import Motion, is_inside
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Trunk
 from boxtrail.trackers.mrcnn.weights import open_trunk
 from boxtrail.trackers.sampling import SMALLEST_SIDE, kept_inside
-from boxtrail.trackers.search import likely_place
 
-REACH, PAPER_REACH, WIDE_REACH = 2.5, 4.0, 5.0
-"""The windows' sides, in sizes of the target."""
+REACH, PAPER_REACH = 2.5, 4.0
+"""The window's side, in sizes of the target."""
 PRIOR = 0.5
-LOST, SURE, RESUME, LEAP = 0.25, 0.4, 0.55, 0.45
-"""The least score: to be found, to be learnt from, to be found again, and to be found far away."""
 SURE_OF_USUAL = 0.6
-"""To be learnt from, a score must also be this share of the recent ones."""
-BRIEF_LOSS = 3
-"""For this many frames, a target is taken back as readily as it was kept."""
-LEAST_INSIDE = 0.7
-"""With less of its box in the picture, a target is leaving and is not learnt from."""
-LEAST_SEEN = 0.5
-"""A target whose patches are less visible than this on average is not learnt from."""
-SUSPECT = 0.45
-"""While the patches' confidence is below this, the box may be on what hides the target."""
-ALIKE = 0.35
-"""The visibility that a box needs after a leap or a loss."""
-TOUCHING, SAME_BOX = 0.2, 0.45
-"""Overlaps with another object's box."""
+"""To be learnt from, a score must be this share of the recent ones."""
 CENTRING = 0.25
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
@@ -61,9 +46,7 @@ class Mrcnn(Learner[Model, Motion]):
         return Model(self.settings, self._trunk, self._dtype, example, self.rng)
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
-        return Motion(
-            box, Surroundings.of(picture, box), self._is_inside(box), np.log(box.w / box.h)
-        )
+        return Motion.at_rest(picture, box)
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         model, encoder = self.model, self.model.encoder
@@ -83,13 +66,11 @@ class Mrcnn(Learner[Model, Motion]):
         settings, motion = self.settings, self.motion
         motion.uncollected += 1
         motion.untrained += 1
-        self._active = motion.active | (not settings.adaptive_patches)
-        shares = motion.patches * self._active + 1e-9 if settings.adaptive_patches else np.ones(4)
-        weights = np.r_[1 - settings.local_weight, settings.local_weight * shares / shares.sum()]
-        weights[1:] *= self._active
+        finder = Finder(self.rng, self.model, self.memory, motion, picture, neighbours)
+        weights = self._weigh_models()
         if settings.motion_model:
             # Where two objects cross, the flow may be the other one's.
-            flowed = None if _shared(motion.box, neighbours) > TOUCHING else motion.flowed(picture)
+            flowed = None if finder.touches(motion.box) else motion.flowed(picture)
             area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, PRIOR)
         else:
             flowed, area = None, Area(motion.box, PAPER_REACH, settings.particles, 0)
@@ -98,48 +79,46 @@ class Mrcnn(Learner[Model, Motion]):
         update = Update.NONE
         if settings.update_first and not motion.missing:
             update = self._update(self._deduce(candidates)[0])
-        look = choose(self.model, view, candidates, area, weights)
-        found, guess = not settings.recovery or self._is_target(picture, look, neighbours), look
-        if settings.recovery and (
-            not found or look.score < SURE or motion.patches.mean() < SUSPECT
-        ):
-            far = self._search(picture, area, weights, neighbours)
-            if far.score > max(look.score + 0.1, LEAP):
-                guess = far
-                alike = not found or self._likeness(picture, far) > ALIKE
-                if alike and self._is_target(picture, far, neighbours):
-                    look, found = far, True
+        look, guess = choose(self.model, view, candidates, area, weights), None
+        if settings.recovery:
+            look, guess = finder.verdict(look, area, weights)
 
         seen = np.ones(4)
         if settings.adaptive_patches:
-            place = look.box if found else area.expected
-            seen = motion.visibility.measure(self.memory, picture, place, found)[:4]
-        self._hidden = seen.mean() < LEAST_SEEN or _shared(look.box, neighbours) > TOUCHING
-        self._look, status = (
-            look,
-            self._settle(picture, look, flowed, seen) if found else Status.LOST,
-        )
-        if not found:
-            motion.coast(self._kept(guess.box) if guess.score > RESUME else area.expected)
-        box = motion.box
-        if motion.whole and min((inner := box.clipped(*self.size))[2:]) >= SMALLEST_SIDE:
+            place = area.expected if guess else look.box
+            seen = motion.visibility.measure(self.memory, picture, place, not guess)[:4]
+        self._look, self._hidden = look, seen.mean() < IN_VIEW or finder.touches(look.box)
+        if guess:
+            motion.coast(self._kept(guess))
+        status = Status.LOST if guess else self._settle(picture, look, flowed, seen)
+        return self._step(look, status, look.terms[1:] * seen, weights[1:], update)
+
+    def _weigh_models(self) -> np.ndarray:
+        """Eq. 13's weights. The paper's are γ/4 each; ours follow the patches' confidence."""
+        self._active, shares = np.ones(4, bool), np.ones(4)
+        if self.settings.adaptive_patches:
+            self._active = self.motion.active
+            shares = (self.motion.patches + 1e-9) * self._active
+        local = self.settings.local_weight
+        return np.r_[1 - local, local * shares / shares.sum()]
+
+    def _step(
+        self, look: Look, status: Status, terms: np.ndarray, weights: np.ndarray, update: Update
+    ) -> Step:
+        box = self.motion.box
+        if self.motion.whole and min((inner := box.clipped(*self.size))[2:]) >= SMALLEST_SIDE:
             box = inner
-        shown = slice(-settings.particles, None)
-        self._unlabelled, trace = self._deduce(
-            look.candidates.only(shown), look.model_scores[shown]
-        )
-        parts = zip(part_boxes(box), look.terms[1:] * seen, weights[1:], self._active, strict=True)
+        shown = slice(-self.settings.particles, None)
+        crops = look.candidates.only(shown)
+        self._unlabelled, trace = self._deduce(crops, look.model_scores[shown])
+        figures = terms.tolist(), weights.tolist(), self._active.tolist()
+        patches = tuple(map(Patch, part_boxes(box), *figures))
+        # Scaled so that a step that is not trusted is below a half.
+        confidence = float(np.interp(look.score, (0, SURE, 1), (0, 0.5, 1)))
+        confidence = confidence if status == Status.TRACKED else min(confidence, 0.49)
+        candidates = Candidates(crops.boxes, look.scores[shown], self._unlabelled.labels)
         return Step(
-            box,
-            self._confidence(look.score, status),
-            status,
-            Candidates(look.candidates.boxes[shown], look.scores[shown], self._unlabelled.labels),
-            tuple(
-                Patch(box, float(term), float(weight), bool(on)) for box, term, weight, on in parts
-            ),
-            float(look.terms[0]),
-            update,
-            trace,
+            box, confidence, status, candidates, patches, float(look.terms[0]), update, trace
         )
 
     def _adapt(self, picture: Picture, step: Step) -> Update:
@@ -184,40 +163,10 @@ class Mrcnn(Learner[Model, Motion]):
             self.model.train_boxes(self.rng, self.memory)
         return Update.ROUTINE
 
-    def _is_target(self, picture: Picture, look: Look, neighbours: Sequence[Box]) -> bool:
-        motion, shared = self.motion, _shared(look.box, neighbours)
-        leaps = overlap(look.box, motion.box) < 0.2
-        if shared > TOUCHING and (motion.missing or leaps):
-            return False
-        if shared > SAME_BOX and self._likeness(picture, look) < LEAST_SEEN:
-            return False  # of two objects on one box, this is the one behind
-        risky = bool(neighbours) or not self._is_inside(motion.box)
-        if motion.missing > BRIEF_LOSS or (risky and (motion.missing or leaps)):
-            return look.score >= RESUME and self._likeness(picture, look) > ALIKE
-        return look.score >= LOST
-
-    def _likeness(self, picture: Picture, look: Look) -> float:
-        return float(self.motion.visibility.measure(self.memory, picture, look.box, False).mean())
-
-    def _search(
-        self, picture: Picture, area: Area, weights: np.ndarray, neighbours: Sequence[Box]
-    ) -> Look:
-        """A wider window. In a longer loss, that alternates with likely places anywhere."""
-        motion = self.motion
-        if motion.missing <= BRIEF_LOSS or motion.missing % 3 == 0:
-            area = Area(area.expected, WIDE_REACH, 3 * area.count, PRIOR / 5)
-        else:
-            place = likely_place(
-                self.rng, self.memory, picture, motion.box, [*neighbours, *motion.tried]
-            )
-            motion.tried = (*motion.tried[-3:], place)
-            area = area._replace(expected=place, prior=0)
-        return choose(self.model, *sample(self.rng, self.model, picture, area), area, weights)
-
     def _settle(self, picture: Picture, look: Look, flowed: Box | None, seen: np.ndarray) -> Status:
         motion, box = self.motion, look.box
         sure = look.score >= max(SURE, SURE_OF_USUAL * motion.usual)
-        sure = sure and (self._is_inside(box) or not motion.whole)
+        sure = sure and (is_inside(box, picture) or not motion.whole)
         if self.settings.motion_model:
             box = motion.steadied(box, flowed, sure)
         if sure and self.settings.centring:
@@ -228,20 +177,8 @@ class Mrcnn(Learner[Model, Motion]):
         motion.arrive(picture, self._kept(box), look.score, look.terms[1:] * seen)
         return Status.TRACKED if sure else Status.UNCERTAIN
 
-    def _confidence(self, score: float, status: Status) -> float:
-        """The score, scaled so that a step that is not trusted is below a half."""
-        confidence = float(np.interp(score, (0, SURE, 1), (0, 0.5, 1)))
-        return confidence if status == Status.TRACKED else min(confidence, 0.49)
-
     def _kept(self, box: Box) -> Box:
         return Box.of(kept_inside(box, self.size))
-
-    def _is_inside(self, box: Box) -> bool:
-        return box.clipped(*self.size).area >= LEAST_INSIDE * box.area
-
-
-def _shared(box: Box, neighbours: Sequence[Box]) -> float:
-    return float(overlap(box, neighbours).max()) if neighbours else 0.0
 
 
 def create(settings: MrcnnSettings, progress: Progress) -> Mrcnn:

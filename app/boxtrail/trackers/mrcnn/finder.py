@@ -1,0 +1,81 @@
+"""Deciding whether a look has found the target, and looking further if it may not have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from boxtrail.footage import Picture
+from boxtrail.geometry import Box, overlap
+from boxtrail.trackers.memory import Memory
+from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
+from boxtrail.trackers.mrcnn.model import Model
+from boxtrail.trackers.mrcnn.motion import Motion, is_inside
+from boxtrail.trackers.search import likely_place
+
+LOST, SURE, LEAP, RESUME = 0.25, 0.4, 0.45, 0.55
+"""The least score: to be found, to be learnt from, to be found far away, and after a loss."""
+BRIEF_LOSS = 3
+"""For this many frames, a target is taken back as readily as it was kept."""
+SUSPECT = 0.45
+"""While the patches' confidence is below this, the box may be on what hides the target."""
+ALIKE, IN_VIEW = 0.35, 0.5
+"""The least visibility: after a leap or a loss, and to be learnt from."""
+TOUCHING, SAME_BOX = 0.2, 0.45
+"""Overlaps with another object's box."""
+WIDE_REACH, WIDE_PRIOR = 5.0, 0.1
+
+
+@dataclass
+class Finder:
+    """For one picture."""
+
+    rng: np.random.Generator
+    model: Model
+    memory: Memory
+    motion: Motion
+    picture: Picture
+    neighbours: Sequence[Box]
+
+    def touches(self, box: Box, least: float = TOUCHING) -> bool:
+        return any(overlap(box, other) > least for other in self.neighbours)
+
+    def verdict(self, near: Look, area: Area, weights: np.ndarray) -> tuple[Look, Box | None]:
+        """The look to go by and, if the target is lost, the best guess at its box."""
+        found, best = self._is_target(near), near
+        if not found or near.score < SURE or self.motion.patches.mean() < SUSPECT:
+            far = self._search(area, weights)
+            if far.score > max(near.score + 0.1, LEAP):
+                best = far
+                if (not found or self._visibility(far) > ALIKE) and self._is_target(far):
+                    return far, None
+        if found:
+            return near, None
+        return near, best.box if best.score > RESUME else area.expected
+
+    def _is_target(self, look: Look) -> bool:
+        motion = self.motion
+        broken = motion.missing or overlap(look.box, motion.box) < 0.2
+        if broken and self.touches(look.box):
+            return False
+        if self.touches(look.box, SAME_BOX) and self._visibility(look) < IN_VIEW:
+            return False  # of two objects on one box, this is the one behind
+        risky = bool(self.neighbours) or not is_inside(motion.box, self.picture)
+        if motion.missing > BRIEF_LOSS or (risky and broken):
+            return look.score >= RESUME and self._visibility(look) > ALIKE
+        return look.score >= LOST
+
+    def _visibility(self, look: Look) -> float:
+        return self.motion.visibility.measure(self.memory, self.picture, look.box, False).mean()
+
+    def _search(self, area: Area, weights: np.ndarray) -> Look:
+        """A wider window. In a longer loss, that alternates with likely places anywhere."""
+        motion = self.motion
+        if motion.missing <= BRIEF_LOSS or motion.missing % 3 == 0:
+            area = Area(area.expected, WIDE_REACH, 3 * area.candidates, WIDE_PRIOR)
+        else:
+            passed_over = [*self.neighbours, *motion.tried]
+            place = likely_place(self.rng, self.memory, self.picture, motion.box, passed_over)
+            motion.tried = (*motion.tried[-3:], place)
+            area = area._replace(expected=place, prior=0)
+        return choose(self.model, *sample(self.rng, self.model, self.picture, area), area, weights)
