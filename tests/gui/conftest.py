@@ -28,6 +28,7 @@ def new_user(qtbot):
     yield start
     for user in users:
         if user.window.isVisible():
+            user.wait(lambda user=user: not user.window.transfers.activity)  # or closing asks
             assert user.window.close()
         user.window.deleteLater()
     gc.enable()

@@ -43,7 +43,7 @@ def apply_theme(theme: str, scale: float = 1.0) -> None:
     ticks = QPalette(palette)
     if dark:
         ticks.setColor(_Role.Base, QColor("#4a505a"))
-    QApplication.setPalette(ticks, "QCheckBox")
+    QApplication.setPalette(ticks, "QCheckBox")  # type: ignore[arg-type]
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     font.setPointSizeF(font.pointSizeF() * scale)
     QApplication.setFont(font)

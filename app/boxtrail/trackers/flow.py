@@ -13,8 +13,7 @@ from boxtrail.trackers.sampling import cut, from_centres
 
 SIZE, REACH = 112, 3.0
 """The surroundings' side: in pixels, and in sizes of the target."""
-GRID, INNER = 8, 0.8
-"""Points each way, over this share of the box."""
+GRID = 8
 WINDOW = 9
 WORST_RETURN = 1.0
 """Pixels. If points that flow there and back typically miss by more, nothing is measured."""
@@ -33,13 +32,16 @@ class Surroundings:
         region = Box.of(from_centres(box.centre, sides))
         return cls(box, region, _grey(picture, region))
 
-    def motion(self, picture: Picture, active: np.ndarray) -> np.ndarray | None:
-        """The change of state up to `picture`, from the points in the `active` quadrants."""
+    def motion(self, picture: Picture, active: np.ndarray, inner: float = 0.8) -> np.ndarray | None:
+        """The change of state up to `picture`, from the `inner` share of the box.
+
+        Only points in the `active` quadrants count.
+        """
         zoom = SIZE / np.array(self.region[2:])
         places = (np.indices((GRID, GRID)).reshape(2, -1).T + 0.5) / GRID - 0.5
         if active[:4].any():
             places = places[active[(places[:, 0] > 0) + 2 * (places[:, 1] > 0)]]
-        before = places * INNER * self.box[2:]
+        before = places * inner * self.box[2:]
         start = (before * zoom + (SIZE - 1) / 2).astype(np.float32)
         grey = _grey(picture, self.region)
         end, found = _flow(self.grey, grey, start)

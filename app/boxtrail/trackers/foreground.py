@@ -48,6 +48,12 @@ class Foreground:
             penalised = products[:, :-1] + _PENALTY * torch.eye(len(products))
             self._weights = torch.linalg.solve(penalised, products[:, -1])
 
+    @property
+    def colourful(self) -> float:
+        """From 0 for a grey target, whose levels say little about where it is, to 1."""
+        greys = self._histograms[0, :: _BINS**2 + _BINS + 1].sum()
+        return float(np.clip(2 * (1 - greys), 0, 1))
+
     def by_colour(self, colours: np.ndarray) -> np.ndarray:
         """How likely each RGB colour is to be the target's."""
         inside, outside = self._histograms

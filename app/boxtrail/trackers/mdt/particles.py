@@ -17,15 +17,15 @@ from boxtrail.trackers.states import to_boxes, units
 SECOND_SHARE = 0.3
 SECOND_SPREAD = 0.03
 SIZE_SPREAD, SHAPE_SPREAD = 0.03, 0.012
-COARSE_CELL, FINE_CELL, SIZE_CELL = 0.085, 0.035, 0.04
+COARSE_CELL, FINE_CELL, SIZE_CELL = 0.085, 0.035, 0.025
 """Particles of the first or second round that fall in one such cell share a score."""
-SHARPNESS = 8.0
+SHARPNESS = 16.0
 """Eq. 5's likelihood is this power of a particle's weighted confidence."""
 PRIOR = 0.6
 """How strongly the first round prefers particles near the prediction."""
 COVER_COST = 0.4
 """The share of its confidence that a patch loses when it looks wholly covered."""
-LENIENCE = 1.2
+LENIENCE = 1.5
 """Added to the logits: the networks learn graded labels, so even a good box falls short of 1."""
 
 

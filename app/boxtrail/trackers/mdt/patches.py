@@ -17,8 +17,8 @@ PLACES = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1), (0, 0)]) / 4
 
 REACH, WINDOW = 3.5, 128
 """The view's side: in sizes of the target, and in pixels."""
-MARGIN = 1.25
-FOCUS = 0.8
+MARGIN = 1.15
+FOCUS = 0.6
 """Detail in the target's colours counts up to this much more, and in others less."""
 BLUR, NEIGHBOURHOOD, LEAST_CONTRAST, DETAIL_GAIN = 0.7, 3.0, 8.0, 50
 """Rich input is the detail in each neighbourhood, divided by its contrast..."""
@@ -44,13 +44,14 @@ class View:
         self._colour = None
         if foreground:
             belief = cv2.GaussianBlur(foreground.by_colour(pixels), (0, 0), 1.2)
+            belief = (belief - 0.5) * foreground.colourful
             grey = cv2.GaussianBlur(self._grey.astype(np.float32), (0, 0), BLUR)
             detail = grey - cv2.GaussianBlur(grey, (0, 0), NEIGHBOURHOOD)
             energy = cv2.GaussianBlur(detail * detail, (0, 0), NEIGHBOURHOOD * 1.5)
-            detail *= 1 + FOCUS * (2 * belief - 1)
+            detail *= 1 + FOCUS * 2 * belief
             self._grey = _as_bytes(DETAIL_GAIN * detail / np.sqrt(energy + LEAST_CONTRAST**2))
             colour = cv2.GaussianBlur(window, (0, 0), 8 / COLOUR_SIDE).astype(np.float32)
-            colour = np.dstack([colour - 128, cv2.blur(belief, (5, 5)) - 0.4])
+            colour = np.dstack([colour - 128, cv2.blur(belief, (5, 5))])
             self._colour = _as_bytes(colour * np.array(COLOUR_GAINS, np.float32))
 
     def read(self, boxes: np.ndarray, turns: np.ndarray | None = None) -> np.ndarray:

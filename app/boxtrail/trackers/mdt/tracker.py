@@ -30,16 +30,18 @@ USERS_SAMPLES, OWN_SAMPLES = 400, 48
 FIRST_STEPS, CORRECTION_STEPS, UPDATE_STEPS = 80, 25, 2
 LATER_RATE = 0.4
 """Of the first training's learning rate."""
-LOST, SURE, RESUME = 0.55, 0.7, 0.9
+LOST, SURE, RESUME = 0.55, 0.7, 0.82
 """The least confidence: to be found, to be trusted, and to be found after a longer loss."""
 BRIEF_LOSS = 3
 COVERED = 0.3
 """A guarded global update leaves out patches less confident than this."""
-FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.85, 0.5, 0.25
+FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 1.0, 0.5, 0.1
 """How much of a change of size is believed: from optical flow, and from the particles."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""
-CENTRING = 0.35
+CENTRING = 0.3
+FLOW_INNER = 0.7
+"""Flow is measured on this share of the box: nearer the edge, it is the background's."""
 SPEED_RATE, COASTING = 0.25, 0.9
 ALL = np.ones(PATCHES, bool)
 
@@ -105,7 +107,11 @@ class Mdt(Learner[Model, Motion]):
         settings, motion, last = self.settings, self.motion, to_states(self.box)
         change, spread = motion.velocity, settings.spread
         if settings.optical_flow:
-            flow = None if motion.missing else motion.surroundings.motion(picture, motion.active)
+            flow = (
+                None
+                if motion.missing
+                else motion.surroundings.motion(picture, motion.active, FLOW_INNER)
+            )
             if flow is None:
                 spread *= BLIND_SPREAD
             else:
@@ -127,6 +133,7 @@ class Mdt(Learner[Model, Motion]):
             status = Status.TRACKED if look.confidence >= SURE else Status.UNCERTAIN
             if settings.centring:
                 offset = self.model.foreground.offset(picture, box)
+                offset *= self.model.foreground.colourful
                 box = box.moved(*CENTRING * look.active.mean() * offset)
             moved = (to_states(box) - last) * (1, 1, 0, 0) * (not motion.missing)
             motion.velocity += SPEED_RATE * (moved - motion.velocity)

@@ -8,14 +8,14 @@ from boxtrail.trackers.mdt.patches import PATCHES, PLACES, View
 from boxtrail.trackers.memory import Memory, Samples
 from boxtrail.trackers.states import to_boxes, to_states, units
 
-LABEL_SHIFT, LABEL_SIZE = 0.095, 0.16
+LABEL_SHIFT, LABEL_SIZE = 0.105, 0.14
 """A patch's label is a Gaussian of how far it is from its place, with these deviations."""
-GOOD_SHIFT, GOOD_SIZE = 0.035, 0.04
+GOOD_SHIFT, GOOD_SIZE = 0.035, 0.02
 NEAR_SHIFT, NEAR_SIZE = 0.14, 0.12
-TURN = 0.08
+TURN = 0.03
 GROUPS, GOOD_A_GROUP, OTHERS_A_GROUP = 8, 2, 6
 """A batch has this many frames' samples."""
-USERS_SHARE, RECENT_SHARE = 0.3, 0.35
+USERS_SHARE, RECENT_SHARE = 0.45, 0.35
 
 
 def labels_for(changes: np.ndarray) -> np.ndarray:
