@@ -4,8 +4,10 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from boxtrail.geometry import Box
-from boxtrail.trackers import create_tracker
+from boxtrail.results import no_progress
+from boxtrail.trackers import Example, create_tracker
 from boxtrail.trackers.mrcnn.heads import Heads
+from boxtrail.trackers.mrcnn.pretraining import Pretraining
 from boxtrail.trackers.mrcnn.ridge import Ridge, mended, misses
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from support.stage import walk, walking
@@ -75,3 +77,13 @@ def test_deduced_labels_train_the_networks():
     with_graph, without = (steps_with(manifold_weight=weight) for weight in (0.5, 0))
     assert with_graph[0].confidence == without[0].confidence
     assert with_graph[-1].confidence != without[-1].confidence
+
+
+def test_the_paper_preset_tracks_with_weights_from_pretraining(tmp_path):
+    training = Pretraining("table1", MrcnnSettings(), 1, no_progress)
+    training.add([Example(0, walking(0), walk(0))])
+    training.save(path := tmp_path / "table1.safetensors")
+    steps = steps_with(preset="paper", weights=path, hidden_units=16, update_steps=1)
+    assert [bool(step.update) for step in steps] == [False, False, True, False, False]
+    assert len(steps[-1].candidates.scores) == 400
+    assert [patch.weight for patch in steps[-1].patches] == [0.125] * 4

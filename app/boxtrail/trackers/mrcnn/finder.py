@@ -20,7 +20,7 @@ BRIEF_LOSS = 3
 SUSPECT = 0.45
 """While the patches' confidence is below this, the box may be on what hides the target."""
 ALIKE, IN_VIEW = 0.35, 0.5
-"""The least visibility: after a leap or a loss, and to be learnt from."""
+"""The least visibility: after a loss; and to be learnt from, or to leave a match for."""
 TOUCHING, SAME_BOX = 0.2, 0.45
 """Overlaps with another object's box."""
 WIDE_REACH, WIDE_PRIOR = 5.0, 0.1
@@ -47,7 +47,7 @@ class Finder:
             far = self._search(area, weights)
             if far.score > max(near.score + 0.1, LEAP):
                 best = far
-                if (not found or self._visibility(far) > ALIKE) and self._is_target(far):
+                if (not found or self._visibility(far) > IN_VIEW) and self._is_target(far):
                     return far, None
         if found:
             return near, None
