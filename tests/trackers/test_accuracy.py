@@ -1,4 +1,4 @@
-"""Fails if a tracker gets worse. The floors lie just under the worst of three seeds."""
+"""Fails if a tracker gets worse."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from boxtrail.geometry import Box, overlap
 from boxtrail.trackers import TITLES, create_tracker
 from support.stage import GROUND, clutter, noisy, pasted, thing, walk, walking
 
-FLOORS = {"mrcnn": 0.8, "mdt": 0.7}
+FLOORS = {"mrcnn": 0.94, "mdt": 0.92}
 POST = clutter(5, (16, 120), 12)
 
 
@@ -27,7 +27,7 @@ def test_an_obstacle_course_is_followed_closely(name, precision):
     pictures, truth = zip(*map(obstacle_course, range(90)), strict=True)
     tracker = create_tracker(name, precision=precision)
     overlaps = overlap(protocols.one_pass(tracker, pictures, np.array(truth))[0], truth)
-    assert overlaps.mean() > FLOORS[name] and overlaps.min() > 0.5
+    assert overlaps.mean() > FLOORS[name] and overlaps.min() > 0.7
 
 
 @pytest.mark.parametrize("name", TITLES)
