@@ -19,3 +19,9 @@ def to_boxes(states: np.ndarray) -> np.ndarray:
 def units(state: np.ndarray) -> np.ndarray:
     """Multiplies a change of state, given in shares of the box, into one in pixels."""
     return np.array([*np.exp(state[2:]), 1, 1])
+
+
+def damp_sizes(change: np.ndarray, size_rate: float, shape_rate: float) -> None:
+    """Keep only these shares of a change of state's growth, and of its change of shape."""
+    growth = change[2:].mean()
+    change[2:] = size_rate * growth + shape_rate * (change[2:] - growth)

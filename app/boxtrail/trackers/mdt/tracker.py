@@ -22,7 +22,7 @@ from boxtrail.trackers.mdt.settings import MdtSettings
 from boxtrail.trackers.memory import Samples, thumbnail
 from boxtrail.trackers.sampling import kept_inside, scatter
 from boxtrail.trackers.search import likely_place
-from boxtrail.trackers.states import to_boxes, to_states
+from boxtrail.trackers.states import damp_sizes, to_boxes, to_states
 from boxtrail.trackers.visibility import Visibility
 
 MEMORY_BYTES = 8 << 20
@@ -164,8 +164,7 @@ class Mdt(Learner[Model, Motion]):
         look = particles.look(self.rng, self.settings, self.model.networks, view, prediction, seen)
         change = look.estimate - state
         if self.settings.optical_flow:
-            growth = change[2:].mean()
-            change[2:] = SIZE_RATE * growth + SHAPE_RATE * (change[2:] - growth)
+            damp_sizes(change, SIZE_RATE, SHAPE_RATE)
         return look, self._kept(state + change)
 
     def _step(self, look: Look, box: Box, status: Status) -> Step:

@@ -8,7 +8,7 @@ import numpy as np
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
 from boxtrail.trackers.flow import Surroundings
-from boxtrail.trackers.states import to_boxes, to_states
+from boxtrail.trackers.states import damp_sizes, to_boxes, to_states
 from boxtrail.trackers.visibility import Visibility
 
 FLOW_GROWTH = 0.55
@@ -78,8 +78,7 @@ class Motion:
             return course.moved(*share * np.subtract(found.centre, course.centre))
         expected = to_states(flowed or self.box)
         change = to_states(found) - expected
-        growth = change[2:].mean()
-        change[2:] = SIZE_RATE * growth + SHAPE_RATE * (change[2:] - growth)
+        damp_sizes(change, SIZE_RATE, SHAPE_RATE)
         change[2:] += SHAPE_PULL * (self.shape - expected[2] + expected[3]) * np.array([0.5, -0.5])
         if flowed and overlap(found, flowed) > 0.6:
             change[:2] *= 1 - FLOW_SHARE
