@@ -1,11 +1,10 @@
 """The target's motion between two frames, measured by optical flow (Kalal's median flow)."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
@@ -18,6 +17,17 @@ WINDOW = 9
 WORST_RETURN = 1.0
 """Pixels. If points that flow there and back typically miss by more, nothing is measured."""
 LARGEST_GROWTH = 0.1
+_PLACES = (np.indices((GRID, GRID)).reshape(2, -1).T + 0.5) / GRID - 0.5
+_LATTICE = np.indices((5, 5)).reshape(2, -1).T - 2
+_RIM = _LATTICE[np.abs(_LATTICE).max(axis=1) == 2] * 0.18 * SIZE
+"""Points near the surroundings' edge, in their pixels from the centre."""
+
+
+class Flow(NamedTuple):
+    change: np.ndarray | None
+    """Of the target's state, if it could be measured."""
+    background: np.ndarray
+    """How far the background moved; 0 if that could not be measured."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,27 +42,37 @@ class Surroundings:
         region = Box.of(from_centres(box.centre, sides))
         return cls(box, region, _grey(picture, region))
 
-    def motion(self, picture: Picture, active: np.ndarray, inner: float = 0.8) -> np.ndarray | None:
-        """The change of state up to `picture`, from the `inner` share of the box.
-
-        Only points in the `active` quadrants count.
-        """
-        zoom = SIZE / np.array(self.region[2:])
-        places = (np.indices((GRID, GRID)).reshape(2, -1).T + 0.5) / GRID - 0.5
+    def flow(self, picture: Picture, active: np.ndarray, inner: float = 0.8) -> Flow:
+        """Up to `picture`, from the `inner` share of the box's `active` quadrants."""
+        zoom, places = SIZE / np.array(self.region[2:]), _PLACES
         if active[:4].any():
             places = places[active[(places[:, 0] > 0) + 2 * (places[:, 1] > 0)]]
-        before = places * inner * self.box[2:]
+        before = np.vstack([_RIM / zoom, places * inner * self.box[2:]])
         start = (before * zoom + (SIZE - 1) / 2).astype(np.float32)
         grey = _grey(picture, self.region)
         end, found = _flow(self.grey, grey, start)
         back, returned = _flow(grey, self.grey, end)
         errors = np.where(found & returned, np.hypot(*(back - start).T), np.inf)
-        if (typical := _median(errors)) > WORST_RETURN:
-            return None
-        good = errors <= max(typical, 0.1)
-        before, after = before[good], before[good] + (end - start)[good] / zoom
-        growth = _median(pdist(after) / pdist(before)).clip(1 - LARGEST_GROWTH, 1 + LARGEST_GROWTH)
-        return np.array([*_median(after - growth * before), *np.log([growth, growth])])
+        moves, rim = (end - start) / zoom, len(_RIM)
+        held = moves[:rim][errors[:rim] < WORST_RETURN / 2]
+        background = _median(held) if len(held) > rim // 4 else np.zeros(2)
+        return Flow(_change(before[rim:], moves[rim:], errors[rim:]), background)
+
+
+def _change(places: np.ndarray, moves: np.ndarray, errors: np.ndarray) -> np.ndarray | None:
+    if (typical := _median(errors)) > WORST_RETURN:
+        return None
+    good = errors <= max(typical, 0.1)
+    before, after = places[good], places[good] + moves[good]
+    ratios = _distances(after) / _distances(before)
+    growth = _median(ratios).clip(1 - LARGEST_GROWTH, 1 + LARGEST_GROWTH)
+    return np.array([*_median(after - growth * before), *np.log([growth, growth])])
+
+
+def _distances(points: np.ndarray) -> np.ndarray:
+    """Of every pair; several times quicker than SciPy's `pdist` on so few."""
+    numbers, order = points.view(complex), np.arange(len(points))
+    return np.abs(numbers - numbers.T)[order[:, None] < order]
 
 
 def _flow(old: np.ndarray, new: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

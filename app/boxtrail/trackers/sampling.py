@@ -14,13 +14,16 @@ SMALLEST_SIDE = 2.0
 
 
 def from_centres(middles: ArrayLike, sides: ArrayLike) -> np.ndarray:
-    middles, sides = np.broadcast_arrays(np.asarray(middles, float), np.asarray(sides, float))
-    return np.concatenate([middles - sides / 2, sides], axis=-1)
+    corners = np.subtract(middles, np.multiply(sides, 0.5))
+    boxes = np.empty((*corners.shape[:-1], 4))
+    boxes[..., :2], boxes[..., 2:] = corners, sides
+    return boxes
 
 
 def grown(box: Box, factor: float) -> Box:
     """The box with each side multiplied, about its centre."""
-    return Box.of(from_centres(box.centre, (box.w * factor, box.h * factor)))
+    (x, y), w, h = box.centre, box.w * factor, box.h * factor
+    return Box(x - w / 2, y - h / 2, w, h)
 
 
 def scatter(

@@ -69,6 +69,12 @@ class MdtSettings(Settings):
         "Draw the box towards the target's colours, wherever in it they lie.",
         paper=False,
     )
+    aligning: bool = setting(
+        True,
+        "Align with your boxes",
+        "While the target still looks as it did in a box of yours, fit the box to that one.",
+        paper=False,
+    )
     two_rounds: bool = setting(
         True,
         "Search in two rounds",

@@ -9,6 +9,7 @@ import numpy as np
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
 from boxtrail.results import Candidates, FilterTrace, Patch, Progress, Status, Step, Update
+from boxtrail.trackers.alignment import aligned
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE, Foreground
@@ -39,7 +40,7 @@ FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 1.0, 0.5, 0.1
 """How much of a change of size is believed: from optical flow, and from the particles."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""
-CENTRING = 0.3
+CENTRING, ALIGNING = 0.3, 0.7
 FLOW_INNER = 0.7
 """Flow is measured on this share of the box: nearer the edge, it is the background's."""
 SPEED_RATE, COASTING = 0.25, 0.9
@@ -110,7 +111,7 @@ class Mdt(Learner[Model, Motion]):
             flow = (
                 None
                 if motion.missing
-                else motion.surroundings.motion(picture, motion.active, FLOW_INNER)
+                else motion.surroundings.flow(picture, motion.active, FLOW_INNER).change
             )
             if flow is None:
                 spread *= BLIND_SPREAD
@@ -135,6 +136,8 @@ class Mdt(Learner[Model, Motion]):
                 offset = self.model.foreground.offset(picture, box)
                 offset *= self.model.foreground.colourful
                 box = box.moved(*CENTRING * look.active.mean() * offset)
+            if settings.aligning:
+                box = aligned(self.memory, picture, box, ALIGNING)
             moved = (to_states(box) - last) * (1, 1, 0, 0) * (not motion.missing)
             motion.velocity += SPEED_RATE * (moved - motion.velocity)
             motion.surroundings, motion.missing, motion.tried = Surroundings.of(picture, box), 0, ()

@@ -44,7 +44,8 @@ class Crops(NamedTuple):
         )
 
     def only(self, which: np.ndarray | slice) -> "Crops":
-        return Crops(self.boxes[which], self.features[which], self.colours[which])
+        features, colours = (torch.from_numpy(rows.numpy()[which]) for rows in self[1:])
+        return Crops(self.boxes[which], features, colours)
 
 
 @dataclass(frozen=True, eq=False)

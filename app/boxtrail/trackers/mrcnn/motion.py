@@ -20,6 +20,10 @@ SHAPE_PULL = 0.012
 FLOW_SHARE = 0.2
 """Of the centre, where flow and the networks agree."""
 SPEED_RATE, COASTING = 0.15, 0.95
+MOVING, STEADY = 0.04, 2.0
+"""A target is on the move above this many of its sizes a frame, and this many times its unrest."""
+STUCK = 0.5
+"""The share of that speed which a box must lose at once to count as stuck."""
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
 LEAST_INSIDE = 0.7
@@ -39,6 +43,12 @@ class Motion:
     shape: float
     """That box's logarithm of width over height."""
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
+    background: np.ndarray = field(default_factory=lambda: np.zeros(2))
+    """How far that has moved since the last frame."""
+    unrest: float = 0.1
+    """How far the target typically strays from its velocity, in its sizes."""
+    wary: int = 0
+    """For this many frames, a stuck box is not believed however well it scores."""
     patches: np.ndarray = field(default_factory=lambda: np.ones(4))
     """Their recent confidence."""
     visibility: Visibility = field(default_factory=Visibility)
@@ -64,9 +74,16 @@ class Motion:
     def coasting(self) -> Box:
         return self.box.moved(*self.velocity)
 
+    def is_stuck(self, found: Box) -> bool:
+        """Whether a target that was on the move now seems to be part of the background."""
+        swerve = np.subtract(found.centre, self.coasting.centre) / self.box[2:]
+        drag = (self.background - self.velocity) / self.box[2:]
+        least = MOVING if self.wary else max(MOVING, STEADY * self.unrest)
+        return np.hypot(*drag) > least and swerve @ drag > STUCK * drag @ drag
+
     def flowed(self, picture: Picture) -> Box | None:
-        change = None if self.missing else self.surroundings.motion(picture, self.active)
-        if change is None:
+        change, self.background = self.surroundings.flow(picture, self.active)
+        if change is None or self.missing:
             return None
         return Box.of(to_boxes(to_states(self.box) + change * (1, 1, FLOW_GROWTH, FLOW_GROWTH)))
 
@@ -86,13 +103,14 @@ class Motion:
 
     def arrive(self, picture: Picture, box: Box, score: float, patches: np.ndarray) -> None:
         moved = np.subtract(box.centre, self.box.centre) * (not self.missing)
+        self.unrest += 0.1 * (np.hypot(*(moved - self.velocity) / box[2:]) - self.unrest)
         self.velocity += SPEED_RATE * (COASTING * moved - self.velocity)
         self.box, self.surroundings = box, Surroundings.of(picture, box)
         self.patches += (patches - self.patches) / 2
         self.usual += 0.1 * (score - self.usual)
         self.missing, self.tried = 0, ()
 
-    def coast(self, box: Box) -> None:
-        self.box = box
+    def coast(self, picture: Picture, box: Box, lost: bool) -> None:
+        self.box, self.surroundings = box, Surroundings.of(picture, box)
         self.velocity *= COASTING
-        self.missing += 1
+        self.missing = self.missing + 1 if lost else 0

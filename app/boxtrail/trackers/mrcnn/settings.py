@@ -101,6 +101,12 @@ class MrcnnSettings(Settings):
         "Draw the box towards the points that look like the target, wherever in it they lie.",
         paper=False,
     )
+    aligning: bool = setting(
+        True,
+        "Align with your boxes",
+        "While the target still looks as it did in a box of yours, fit the box to that one.",
+        paper=False,
+    )
     motion_model: bool = setting(
         True,
         "Follow motion",

@@ -1,13 +1,14 @@
 """MR-CNN's Algorithm 1: sample, propagate, update, score, choose, collect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
 
 from boxtrail.footage import Picture
-from boxtrail.geometry import Box
+from boxtrail.geometry import Box, overlap
 from boxtrail.results import Candidates, GraphTrace, Patch, Progress, Status, Step, Update
+from boxtrail.trackers.alignment import aligned
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE
 from boxtrail.trackers.hardware import choose_device, choose_dtype
@@ -26,12 +27,16 @@ from boxtrail.trackers.mrcnn.trunk import Trunk
 from boxtrail.trackers.mrcnn.weights import open_trunk
 from boxtrail.trackers.sampling import SMALLEST_SIDE, kept_inside
 
-REACH, PAPER_REACH = 2.5, 4.0
+REACH, PAPER_REACH = 2.25, 4.0
 """The window's side, in sizes of the target."""
 PRIOR = 0.5
 SURE_OF_USUAL = 0.6
 """To be learnt from, a score must be this share of the recent ones."""
-CENTRING = 0.25
+FADING = 0.6
+"""A target that scores less than this, and looks covered, may be going behind something."""
+UNRECOGNISED, WARY_FRAMES = 0.3, 8
+"""A user's box that scores less may be on a hidden target, so for a while its motion is trusted."""
+CENTRING, ALIGNING = 0.25, 0.4
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
 
@@ -51,9 +56,17 @@ class Mrcnn(Learner[Model, Motion]):
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         model, encoder = self.model, self.model.encoder
         view = encoder.encode(encoder.window(example.picture, example.box, samples.STUDY_REACH))
+        self._studied_score = model.scores(view.read(np.array([example.box])).features).mean()
         if self.settings.centring:
             model.foreground.learn(example.picture, example.box, USERS_RATE, view.points)
         return samples.from_user(self.rng, self.settings, encoder, view, example, mistake)
+
+    def correct(self, picture: Picture, box: Iterable[float], *, frame: int | None = None) -> None:
+        self._require_start()
+        before = self.motion
+        super().correct(picture, box, frame=frame)
+        hidden = self._studied_score < UNRECOGNISED and overlap(before.box, self.box) > 0.1
+        self.motion.wary = WARY_FRAMES if hidden else before.wary
 
     def _train(self, first: bool) -> None:
         for _ in range(FIRST_STEPS if first else CORRECTION_STEPS):
@@ -69,8 +82,9 @@ class Mrcnn(Learner[Model, Motion]):
         finder = Finder(self.rng, self.model, self.memory, motion, picture, neighbours)
         weights = self._weigh_models()
         if settings.motion_model:
+            flowed = motion.flowed(picture)
             # Where two objects cross, the flow may be the other one's.
-            flowed = None if finder.touches(motion.box) else motion.flowed(picture)
+            flowed = None if finder.touches(motion.box) else flowed
             area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, PRIOR)
         else:
             flowed, area = None, Area(motion.box, PAPER_REACH, settings.particles, 0)
@@ -88,9 +102,16 @@ class Mrcnn(Learner[Model, Motion]):
             place = area.expected if guess else look.box
             seen = motion.visibility.measure(self.memory, picture, place, not guess)[:4]
         self._look, self._hidden = look, seen.mean() < IN_VIEW or finder.touches(look.box)
+        fading = look.score < FADING and seen.mean() < IN_VIEW
         if guess:
-            motion.coast(self._kept(guess))
-        status = Status.LOST if guess else self._settle(picture, look, flowed, seen)
+            motion.coast(picture, self._kept(guess), lost=True)
+            status = Status.LOST
+        elif settings.motion_model and (motion.wary or fading) and motion.is_stuck(look.box):
+            motion.coast(picture, self._kept(motion.coasting), lost=False)
+            status = Status.UNCERTAIN
+        else:
+            status = self._settle(picture, look, flowed, seen)
+        motion.wary = max(motion.wary - 1, 0)
         return self._step(look, status, look.terms[1:] * seen, weights[1:], update)
 
     def _weigh_models(self) -> np.ndarray:
@@ -174,6 +195,8 @@ class Mrcnn(Learner[Model, Motion]):
             box = box.moved(
                 *CENTRING * clear * self.model.foreground.offset(picture, box, look.view.points)
             )
+        if sure and self.settings.aligning:
+            box = aligned(self.memory, picture, box, ALIGNING)
         motion.arrive(picture, self._kept(box), look.score, look.terms[1:] * seen)
         return Status.TRACKED if sure else Status.UNCERTAIN
 
