@@ -41,7 +41,7 @@ def memory() -> str:
     return f"{pages * os.sysconf('SC_PAGE_SIZE') >> 20} MB"
 
 
-def hold_key(user: "WatchedWindow", key: str, direction: int, count: int) -> str:
+def hold_key(user: WatchedWindow, key: str, direction: int, count: int) -> str:
     delays = []
     for _ in range(count):
         frame, began = user.workspace.frame + direction, user.press(key)
@@ -50,14 +50,14 @@ def hold_key(user: "WatchedWindow", key: str, direction: int, count: int) -> str
     return spread(delays)
 
 
-def step(user: "WatchedWindow") -> Figures:
+def step(user: WatchedWindow) -> Figures:
     for name, key, direction, start in (("forwards", "F", 1, 9000), ("back", "D", -1, 27_000)):
         user.go_to(start)
         user.rest(0.5)  # a key begins to repeat after this long
         yield f"Step {name}", hold_key(user, key, direction, HELD_FRAMES)
 
 
-def jump(user: "WatchedWindow") -> Figures:
+def jump(user: WatchedWindow) -> Figures:
     import cv2
     import numpy as np
 
@@ -75,7 +75,7 @@ def jump(user: "WatchedWindow") -> Figures:
     yield "OpenCV's seek", spread(delays)
 
 
-def edit(user: "WatchedWindow") -> Figures:
+def edit(user: WatchedWindow) -> Figures:
     user.go_to(18_001)
     delays: dict[str, list[float]] = {"K": [], "Ctrl+Z": []}
     for key in [*delays] * 30:
@@ -86,7 +86,7 @@ def edit(user: "WatchedWindow") -> Figures:
     yield "Undo, saved", spread(delays["Ctrl+Z"])
 
 
-def crowd(user: "WatchedWindow") -> Figures:
+def crowd(user: WatchedWindow) -> Figures:
     from dataclasses import replace
 
     from boxtrail.project.changes import Edit
@@ -103,7 +103,7 @@ def crowd(user: "WatchedWindow") -> Figures:
     yield "Step among 500 objects", hold_key(user, "F", 1, 150)
 
 
-def draw_and_track(user: "WatchedWindow") -> float:
+def draw_and_track(user: WatchedWindow) -> float:
     """Seconds from the first box to the first tracked frame on screen."""
     from boxtrail.geometry import Box
 
@@ -114,7 +114,7 @@ def draw_and_track(user: "WatchedWindow") -> float:
     return user.wait(lambda: user.paintings[-1][1]) - began
 
 
-def track(user: "WatchedWindow") -> Figures:
+def track(user: WatchedWindow) -> Figures:
     workspace = user.workspace
     yield "First box to first tracked frame", f"{draw_and_track(user):.2f} s"
     began = user.wait(lambda: workspace.frame >= 20)
@@ -160,14 +160,14 @@ def unattended(video: Path) -> str:
     return f"{TIMED_FRAMES / (times[19 + TIMED_FRAMES] - times[19]):.0f} frames/s"
 
 
-def long_run(user: "WatchedWindow") -> Figures:
+def long_run(user: WatchedWindow) -> Figures:
     draw_and_track(user)
     for frame in (LONG_RUN_FRAMES // 10, LONG_RUN_FRAMES // 2, LONG_RUN_FRAMES):
         user.wait(lambda frame=frame: user.workspace.frame >= frame)
         yield f"Memory after {frame} frames", memory()
 
 
-PARTS: dict[str, Callable[["WatchedWindow"], Figures]] = {
+PARTS: dict[str, Callable[[WatchedWindow], Figures]] = {
     part.__name__: part for part in (step, jump, edit, crowd, track, long_run)
 }
 UNANNOTATED = ("track", "long_run")

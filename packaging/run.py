@@ -16,13 +16,13 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit(f"boxtrail needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+if sys.version_info < (3, 15):
+    sys.exit(f"boxtrail needs Python 3.15 or later; this is {sys.version.split()[0]}.")
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PINS = ROOT / "packaging" / "constraints.txt"
-NEWEST_PINNED_PYTHON = (3, 14)  # the pinned torch and numpy have no wheels for later ones
+PINNED_PYTHON = (3, 15)  # the pinned torch and numpy may have no wheels for later ones
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 QT_PACKAGES = """
@@ -70,9 +70,9 @@ def python_of(environment: Path) -> Path:
 
 
 def create_environment(folder: Path) -> None:
-    """One that works is kept; one that is half made, or has lost its Python, is made again."""
+    """One that works is kept; one that is half made, too old or without Python is made again."""
     python = python_of(folder)
-    if succeeds(python, "-m", "pip", "--version") or succeeds(python, "-m", "ensurepip"):
+    if succeeds(python, "-c", f"import pip, sys; exit(sys.version_info < {PINNED_PYTHON})"):
         return
     if not find_spec("ensurepip"):  # Debian packages it apart
         install_debian_packages([f"python3.{sys.version_info.minor}-venv"])
@@ -82,7 +82,7 @@ def create_environment(folder: Path) -> None:
 
 def install(python: Path, *requirements: str) -> None:
     """Install at the pinned versions, through pip as the user has configured it."""
-    if succeeds(python, "-c", f"import sys; exit(sys.version_info[:2] > {NEWEST_PINNED_PYTHON})"):
+    if succeeds(python, "-c", f"import sys; exit(sys.version_info[:2] > {PINNED_PYTHON})"):
         pins = ["--constraint", PINS.as_uri()]
         torch = next(pin for pin in PINS.read_text().split() if pin.startswith("torch==")) + "+cpu"
     else:

@@ -19,12 +19,12 @@ class Box(NamedTuple):
     h: float
 
     @classmethod
-    def of(cls, values: Iterable[float]) -> "Box":
+    def of(cls, values: Iterable[float]) -> Box:
         """Any four numbers as plain floats, unchecked."""
         return cls(*map(float, values))
 
     @classmethod
-    def from_corners(cls, x1: float, y1: float, x2: float, y2: float) -> "Box":
+    def from_corners(cls, x1: float, y1: float, x2: float, y2: float) -> Box:
         return cls(min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1))
 
     @property
@@ -42,10 +42,10 @@ class Box(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x <= self.x + self.w and self.y <= y <= self.y + self.h
 
-    def moved(self, dx: float, dy: float) -> "Box":
+    def moved(self, dx: float, dy: float) -> Box:
         return Box(self.x + dx, self.y + dy, self.w, self.h)
 
-    def clipped(self, width: float, height: float) -> "Box":
+    def clipped(self, width: float, height: float) -> Box:
         """The part inside a picture; its area is 0 if there is none."""
         x1, x2 = (min(max(x, 0.0), width) for x in (self.x, self.x + self.w))
         y1, y2 = (min(max(y, 0.0), height) for y in (self.y, self.y + self.h))
@@ -56,7 +56,7 @@ def checked_box(values: Iterable[float], size: tuple[int, int] | None = None) ->
     """A box from outside, refused if it is empty or misses a picture of `size` (width, height)."""
     try:
         box = Box.of(values)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"A box is four numbers, x, y, w, h; got {values!r}.") from None
     text = ",".join(f"{value:g}" for value in box)
     if not all(math.isfinite(value) and abs(value) <= LARGEST_COORDINATE for value in box):

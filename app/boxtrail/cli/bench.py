@@ -14,6 +14,7 @@ from boxtrail.evaluation.entrants import PEERS, entrants_for
 from boxtrail.evaluation.report import as_json, as_markdown, charts, summary
 from boxtrail.storage import check_writable, staged
 from boxtrail.trackers import TITLES
+lazy from boxtrail.drawing.curves import save_curves
 
 
 @click.command("bench")
@@ -112,8 +113,6 @@ def command(
         with staged(output, overwrite) as draft:
             draft.write_text(as_json(results, clips), "utf-8")
     if report:
-        from boxtrail.drawing.curves import save_curves
-
         with staged(report) as draft:
             draft.mkdir()
             (draft / "figures.json").write_text(as_json(results, clips), "utf-8")

@@ -10,6 +10,7 @@ from boxtrail.errors import InputError
 from boxtrail.formats import FORMATS, READABLE, import_annotations
 from boxtrail.project import edits
 from boxtrail.project.file import SUFFIX, is_project
+lazy from boxtrail.media import open_video
 
 format_option = click.option(
     "--format",
@@ -47,8 +48,6 @@ def command(file: Path, video: Path, format_name: str | None, output: Path) -> N
       boxtrail import annotations.xml --video clip.mp4 -o clip.mp4.boxtrail
       boxtrail import det.txt --format mot --video img1 -o img1.boxtrail
     """
-    from boxtrail.media import open_video
-
     if not is_project(output):
         raise InputError(f"A project's name ends in {SUFFIX}, and {output} does not.")
     with open_video(video) as opened:

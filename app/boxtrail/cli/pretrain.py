@@ -11,6 +11,7 @@ from boxtrail.errors import InputError
 from boxtrail.evaluation.examples import find_labelled, read_examples
 from boxtrail.storage import check_writable, staged
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
+lazy from boxtrail.trackers.mrcnn.pretraining import Pretraining
 
 
 @click.command("pretrain")
@@ -59,8 +60,6 @@ def command(
         raise InputError(f"The weights' name must end in .safetensors, unlike {output}.")
     check_writable(output, overwrite)
     videos = [video for source in sources for video in find_labelled(source)]
-
-    from boxtrail.trackers.mrcnn.pretraining import Pretraining  # loads torch
 
     with progress_bar("Downloading weights", "bytes") as progress:
         settings = MrcnnSettings.build(weights=weights, seed=seed, device=device)

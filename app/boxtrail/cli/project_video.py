@@ -3,21 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from boxtrail.cli.progress import print_notes
 from boxtrail.errors import InputError
 from boxtrail.footage import Footage
 from boxtrail.project.file import ProjectFile, check_footage
-
-if TYPE_CHECKING:
-    from boxtrail.media import Video
+lazy from boxtrail.media import Video, open_video
 
 
 @contextmanager
-def open_project_video(footage: Footage, moved_to: Path | None) -> Iterator["Video"]:
-    from boxtrail.media import open_video  # exporting boxes alone loads no decoder
-
+def open_project_video(footage: Footage, moved_to: Path | None) -> Iterator[Video]:
     if moved_to is None and not footage.path.exists():
         raise InputError(f"{footage.path} is missing; say where the video is with --video.")
     with open_video(moved_to or footage.path) as video:

@@ -8,6 +8,7 @@ from boxtrail.cli.progress import print_notes, progress_bar
 from boxtrail.cli.project_video import open_project_video
 from boxtrail.project import open_project
 from boxtrail.results import Overlay
+lazy from boxtrail.drawing.render import render, start_painting_without_window
 
 _PATH = click.Path(path_type=Path)
 
@@ -56,8 +57,6 @@ def command(
       boxtrail render clip.boxtrail --first 40 --last 90 --overlay patches -o part.gif
       boxtrail render clip.boxtrail --frame 60 -o still.png
     """
-    from boxtrail.drawing.render import render, start_painting_without_window
-
     annotations = open_project(project)
     footage = annotations.footage
     frames = footage.frames(first, last)

@@ -4,14 +4,13 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from boxtrail.errors import BoxtrailError
-
-if TYPE_CHECKING:
-    from boxtrail.gui.window import MainWindow
+lazy from boxtrail.gui.app import run
+lazy from boxtrail.gui.window import MainWindow
+lazy from boxtrail.trackers.warm_up import load_torch
 
 
 @click.command("open")
@@ -24,16 +23,12 @@ def command(path: Path | None) -> int:
     return show_window(lambda window: window.files.open(path) if path else None)
 
 
-def show_window(begin: Callable[["MainWindow"], object]) -> int:
+def show_window(begin: Callable[[MainWindow], object]) -> int:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise BoxtrailError(
             "The window needs a display; `boxtrail --help` lists what works without."
         )
     if sys.platform == "win32":  # after Qt, torch can fail to load its DLLs
-        from boxtrail.trackers.warm_up import load_torch
-
         load_torch()
-    from boxtrail.gui.app import run
-
     return run(begin)

@@ -25,7 +25,7 @@ class Clip:
     attributes: tuple[str, ...]
     """Its difficulties, such as OCC for occlusion, from `attrs.txt`."""
 
-    def first(self, frames: int | None) -> "Clip":
+    def first(self, frames: int | None) -> Clip:
         return replace(self, truth=self.truth[:frames])
 
     def open(self) -> Video:

@@ -112,6 +112,7 @@ def _table(rows: Mapping[str, Mapping[str, str]]) -> str:
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     lines = (
-        " | ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
+        " | ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)])
+        for row in cells
     )
     return "\n".join(f"| {line} |" for line in lines)

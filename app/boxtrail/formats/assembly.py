@@ -113,7 +113,7 @@ def _rows(table: np.ndarray, reading: Reading) -> Rows:
     source, confidence = table["source"].astype(int), table["confidence"]
     keyed = source == KEYFRAME
     boxed = ~np.isnan(table["x"])
-    dense = _is_dense(table["frame"][keyed], boxed.sum(), reading.frame_step)
+    dense = _is_dense(table["frame"][keyed], int(boxed.sum()), reading.frame_step)
     source[keyed] = UNSAID if dense else Source.MANUAL
     # No run changes a manual box, so only the first is one: the rest can be tracked again.
     first = np.argmax(boxed)

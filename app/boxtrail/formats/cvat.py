@@ -177,7 +177,7 @@ def _mark(shape: Element, keyed: int, reading: Reading) -> Mark:
     try:
         frame, x1, y1, x2, y2 = map(float, _numbers(fields))
         rotation = float(fields.get("rotation", 0))
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         found = " ".join(f"{name}={quoted(fields.get(name, ''))}" for name in _NUMBERS)
         raise reading.error(f"a box needs numbers, but has {found}.") from None
     box = min(x1, x2), min(y1, y2), round(abs(x2 - x1), 9), round(abs(y2 - y1), 9)

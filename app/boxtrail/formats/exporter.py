@@ -3,7 +3,6 @@
 import shutil
 import zipfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from boxtrail.errors import InputError
 from boxtrail.formats.contract import Format
@@ -15,9 +14,7 @@ from boxtrail.formats.writing import Writing
 from boxtrail.project.track import Annotations
 from boxtrail.results import Progress, no_progress
 from boxtrail.storage import staged
-
-if TYPE_CHECKING:
-    from boxtrail.media import Video
+lazy from boxtrail.media import Video, write_image
 
 
 def export_annotations(
@@ -25,7 +22,7 @@ def export_annotations(
     format_name: str,
     target: Path,
     options: ExportOptions = ExportOptions(),  # noqa: B008 (it is frozen)
-    video: "Video | None" = None,
+    video: Video | None = None,
     progress: Progress = no_progress,
 ) -> list[str]:
     """Returns notes on what the format could not carry. `video` is needed only for images."""
@@ -69,9 +66,7 @@ def _is_lone_file(chosen: Format, target: Path, options: ExportOptions) -> bool:
     return named_as_file or bool(chosen.suffix and not options.images)
 
 
-def _write_images(writing: Writing, video: "Video", progress: Progress) -> None:
-    from boxtrail.media import write_image  # exporting boxes alone loads no decoder
-
+def _write_images(writing: Writing, video: Video, progress: Progress) -> None:
     for done, (frame, paths) in enumerate(sorted(writing.images.items())):
         progress(done, len(writing.images))
         for path in paths:

@@ -32,7 +32,7 @@ class InputFile:
     def folder_name(self) -> str:
         return Path(self.path).resolve().parent.name
 
-    def beside(self, *names: str) -> "InputFile | None":
+    def beside(self, *names: str) -> InputFile | None:
         """The first of these files that exists, named from this one's folder."""
         paths = (Path(self.path).parent / name for name in names)
         return next((InputFile(path) for path in paths if path.is_file()), None)

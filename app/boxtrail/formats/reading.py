@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from math import nan
 from pathlib import PurePosixPath
-from typing import TypeVar
 from unicodedata import normalize
 
 import numpy as np
@@ -30,7 +29,6 @@ KEYFRAME = UNSAID + 1
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _YES = {"1", "1.0", "true", "yes", "y"}
 _NO = {"0", "0.0", "false", "no", "n", "", "none"}
-Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -234,7 +232,7 @@ class Reading:
                 f"video's are {ours[0]} x {ours[1]}. Its boxes were not scaled."
             )
 
-    def this_video(self, names: Mapping[Key, object]) -> Key:
+    def this_video[Key: Hashable](self, names: Mapping[Key, object]) -> Key:
         """Of the videos that one file covers, the one that is being annotated."""
         if len(names) == 1:
             return next(iter(names))

@@ -32,7 +32,7 @@ class Element:
         self.tag, self.fields, self.line, self.text = tag, fields, line, ""
         self.children: list[Element] = []
 
-    def all(self, path: str) -> list["Element"]:
+    def all(self, path: str) -> list[Element]:
         """The descendants at a path such as `labels/label`, where `*` is any tag."""
         found = [self]
         for tag in path.split("/"):

@@ -1,13 +1,13 @@
 """An Ultralytics YOLO detection dataset."""
 
+lazy import yaml
+
 from boxtrail.formats.contract import Format
 from boxtrail.formats.details import Detail
 from boxtrail.formats.writing import Writing
 
 
 def write(writing: Writing) -> None:
-    import yaml  # slow to load, and no other format needs it
-
     width, height = writing.footage.size
     classes = {label: number for number, label in enumerate(writing.labels)}
     split = writing.training_split()

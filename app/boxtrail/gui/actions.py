@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Actions(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
         self._actions = {id: self._create(command) for id, command in COMMANDS.items()}

@@ -2,11 +2,9 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
-
-Result = TypeVar("Result")
 
 STACK_BYTES = 16 << 20  # macOS gives a thread 512 KB, too little for BLAS
 
@@ -26,7 +24,7 @@ class Background(QObject):
         if not self._closed:
             self._posted.emit(call)
 
-    def run(
+    def run[Result](
         self,
         work: Callable[[], Result],
         done: Callable[[Result], Any] = lambda result: None,
@@ -70,7 +68,7 @@ class Latest:
         self._epoch = 0
         self.busy = False
 
-    def run(
+    def run[Result](
         self,
         work: Callable[[], Result],
         done: Callable[[Result], Any],

@@ -35,18 +35,18 @@ class Command:
     keys: str
     """With spaces between alternatives."""
     needs: Needs
-    run: Callable[["MainWindow"], object]
+    run: Callable[[MainWindow], object]
     icon: str = ""
-    checked: Callable[["MainWindow"], bool] | None = None
+    checked: Callable[[MainWindow], bool] | None = None
     repeats: bool = False
     """While its key is held."""
 
 
 def _preference(name: str, title: str, keys: str = "") -> Command:
-    def checked(w: "MainWindow") -> bool:
+    def checked(w: MainWindow) -> bool:
         return getattr(w.workspace.preferences, name)
 
-    def toggle(w: "MainWindow") -> None:
+    def toggle(w: MainWindow) -> None:
         w.workspace.prefer(**{name: not checked(w)})
 
     return Command(name, title, keys, ALWAYS, toggle, checked=checked)
@@ -55,17 +55,17 @@ def _preference(name: str, title: str, keys: str = "") -> Command:
 def _member(group: str, name: str, title: str, keys: str, icon: str = "") -> Command:
     """Adds `name` to a list in the preferences, or takes it out."""
 
-    def members(w: "MainWindow") -> set[str]:
+    def members(w: MainWindow) -> set[str]:
         return set(getattr(w.workspace.preferences, group))
 
-    def toggle(w: "MainWindow") -> None:
+    def toggle(w: MainWindow) -> None:
         w.workspace.prefer(**{group: sorted(members(w) ^ {name})})
 
     return Command(name, title, keys, ALWAYS, toggle, icon, lambda w: name in members(w))
 
 
 def _theme(name: str, title: str) -> Command:
-    def checked(w: "MainWindow") -> bool:
+    def checked(w: MainWindow) -> bool:
         return w.workspace.preferences.theme == name
 
     return Command(
@@ -74,10 +74,10 @@ def _theme(name: str, title: str) -> Command:
 
 
 def _flag(name: str, title: str, keys: str) -> Command:
-    def checked(w: "MainWindow") -> bool:
+    def checked(w: MainWindow) -> bool:
         return bool(w.workspace.track and getattr(w.workspace.track, name))
 
-    def toggle(w: "MainWindow") -> None:
+    def toggle(w: MainWindow) -> None:
         w.editing.change(title, w.editing.track, **{name: not checked(w)})
 
     return Command(name, title, keys, OBJECT, toggle, checked=checked)

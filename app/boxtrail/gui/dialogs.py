@@ -7,14 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from boxtrail.project.file import SUFFIX
+lazy from boxtrail.media import VIDEO_SUFFIXES
 
 
 def choose_video(parent: QWidget, start: Path | None, folder: bool = False) -> Path | None:
     if folder:
         name = QFileDialog.getExistingDirectory(parent, "Open a folder of images", str(start or ""))
         return Path(name) if name else None
-    from boxtrail.media import VIDEO_SUFFIXES
-
     patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*VIDEO_SUFFIXES, SUFFIX))
     kinds = f"Videos and projects ({patterns});;All files (*)"
     options = QFileDialog.Option.HideNameFilterDetails

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class _Found(NamedTuple):
-    video: "Video"
+    video: Video
     picture: Picture
 
 

@@ -33,11 +33,11 @@ class Preferences:
     geometry: str = ""
 
     @classmethod
-    def load(cls) -> "Preferences":
+    def load(cls) -> Preferences:
         preferences = cls()
         try:
             saved = dict(json.loads(_path().read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return preferences
         for name in (item.name for item in fields(cls)):
             if type(saved.get(name)) is type(getattr(preferences, name)):

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(sizeGripEnabled=False)
         self._window = window
         self._failure = ""

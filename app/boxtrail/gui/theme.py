@@ -1,7 +1,5 @@
 """Light and dark looks, and icons that follow them."""
 
-from typing import TypeVar
-
 import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
@@ -11,7 +9,6 @@ ROOMY_WINDOW = QSize(1366, 800)
 CANVAS_COLOUR = "#17191d"
 DOUBT_COLOUR = "#e5484d"
 
-Widget = TypeVar("Widget", bound=QWidget)
 
 _Role = QPalette.ColorRole
 # Each role's light colour, then its dark one.
@@ -72,7 +69,7 @@ def literal(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-def unfocused(widget: Widget, tip: str = "") -> Widget:
+def unfocused[Widget: QWidget](widget: Widget, tip: str = "") -> Widget:
     """A control for the mouse, which leaves the keys to the window."""
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     widget.setToolTip(tip)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
@@ -19,8 +19,6 @@ from boxtrail.results import Overlay, Progress
 
 if TYPE_CHECKING:
     from boxtrail.formats import Imported
-
-Result = TypeVar("Result")
 
 
 class Transfers(QObject):
@@ -134,7 +132,7 @@ class Transfers(QObject):
         if agreed:
             self.import_(source, names[title])
 
-    def _add(self, project: Project, imported: "Imported", source: Path) -> None:
+    def _add(self, project: Project, imported: Imported, source: Path) -> None:
         if self._workspace.project is not project:
             raise BoxtrailError(f"{source.name} was not imported: its project has been closed.")
         project.apply("Import", edits.add_tracks(project, imported.tracks, imported.vocabulary))
@@ -154,7 +152,7 @@ class Transfers(QObject):
             raise BoxtrailError(f"{target.name} belongs to the open project; choose another name.")
         return target
 
-    def _run(
+    def _run[Result](
         self,
         activity: str,
         work: Callable[[Progress], Result],

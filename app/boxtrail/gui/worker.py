@@ -49,7 +49,7 @@ class TrackingWorker(QThread):
         self._picture: tuple[int, Picture] | None = None
         self._due: dict[int, float] = {}
 
-    def use(self, video: "Video | None") -> None:
+    def use(self, video: Video | None) -> None:
         """Forget every tracker, and read this video from now on."""
         self._inbox.put(None if video is None else video.fork(cache_bytes=CACHE_BYTES))
 
@@ -91,7 +91,7 @@ class TrackingWorker(QThread):
             self._picture = frame, self._video[frame]
         return self._picture[1]
 
-    def _switch(self, video: "Video | None") -> None:
+    def _switch(self, video: Video | None) -> None:
         if self._video is not None:
             self._video.close()
         self._video, self._picture = video, None

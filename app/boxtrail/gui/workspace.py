@@ -108,9 +108,7 @@ class Workspace(QObject):
         """Of text and overlays."""
         return 1.5 if self.preferences.presentation else 1.0
 
-    def open(
-        self, file: ProjectFile | None, video: "Video | None", picture: Picture | None
-    ) -> None:
+    def open(self, file: ProjectFile | None, video: Video | None, picture: Picture | None) -> None:
         """Show these from their first frame. Closing the earlier ones is the caller's job."""
         self.use_tool(None)
         self._loader.cancel()
@@ -172,7 +170,7 @@ class Workspace(QObject):
         self.timeline = left, left + width
         self.timeline_moved.emit()
 
-    def use_tool(self, tool: "Tool | None") -> None:
+    def use_tool(self, tool: Tool | None) -> None:
         earlier, self.tool = self.tool, tool
         if earlier:
             earlier.dismiss()

@@ -70,7 +70,7 @@ class Container:
             for packet in self.file.demux(*(() if every_stream else (self.stream,))):
                 if packet.size:  # an empty one would end the decoding
                     yield packet
-        except (av.FFmpegError, IndexError):  # IndexError: a stream that the header left out
+        except av.FFmpegError, IndexError:  # IndexError: a stream that the header left out
             return
 
     def decode(self, packet: av.Packet | None, number: int = 0) -> list[av.VideoFrame]:

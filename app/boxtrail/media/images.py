@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 from av import VideoFrame
+lazy import cv2
+lazy from natsort import natsorted
 
 from boxtrail.errors import InputError
 from boxtrail.footage import Footage, Picture
@@ -20,8 +22,6 @@ _SAMPLES = 16  # images read for a folder's fingerprint and brightness scale
 
 
 def write_image(path: str | Path, picture: Picture) -> None:
-    import cv2
-
     path = Path(path)
     if path.suffix.lower() not in IMAGE_SUFFIXES:
         raise InputError(f"{path.name}: an image's name must end in .png or .jpg.")
@@ -31,8 +31,6 @@ def write_image(path: str | Path, picture: Picture) -> None:
 
 def list_images(folder: Path) -> list[Path]:
     """In natural order, from the folder or from where benchmarks keep them in it."""
-    from natsort import natsorted
-
     place, names = max(
         ((place, _image_names(place)) for place in (folder / "img", folder / "img1", folder)),
         key=lambda found: len(found[1]),
@@ -77,7 +75,7 @@ class Images:
     def group_start(self, number: int) -> int:
         return number
 
-    def open_decoder(self) -> "Images":
+    def open_decoder(self) -> Images:
         return self
 
     def picture(self, frame: VideoFrame) -> Picture:
@@ -130,8 +128,6 @@ def _contents(file: Path) -> bytes:
 
 def _read(file: Path) -> np.ndarray:
     """Upright RGB, at the file's own depth."""
-    import cv2
-
     data = np.frombuffer(_contents(file), np.uint8)
     try:
         pixels = cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)

@@ -6,6 +6,7 @@ import numpy as np
 from av import VideoFrame
 from av.video.plane import VideoPlane
 from av.video.reformatter import ColorPrimaries, ColorTrc, VideoReformatter
+lazy import cv2
 
 from boxtrail.footage import Picture
 
@@ -64,8 +65,6 @@ class Converter:
     def _upright(self, picture: Picture) -> Picture:
         if not (self._transposed or self._mirrored or self._flipped):
             return picture
-        import cv2  # slow to load, and many times quicker at this than NumPy
-
         if self._transposed:
             picture = cv2.transpose(picture)
         if self._mirrored:

@@ -25,7 +25,7 @@ CACHE_BYTES = 400 * 2**20
 _RECENT = 3  # pictures kept converted, for trackers that share a frame
 
 
-def open_video(path: str | Path) -> "Video":
+def open_video(path: str | Path) -> Video:
     """Open a local video file, image or folder of images. Indexing goes on in the background."""
     path = Path(path).absolute()
     try:
@@ -107,7 +107,7 @@ class Video:
                 self._recent = dict([*self._recent.items(), (number, picture)][-_RECENT:])
         return picture.copy()
 
-    def fork(self, cache_bytes: int = CACHE_BYTES // 2) -> "Video":
+    def fork(self, cache_bytes: int = CACHE_BYTES // 2) -> Video:
         """Another reader of the same index, with its own decoders and cache."""
         return Video(self._share, cache_bytes)
 

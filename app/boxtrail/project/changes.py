@@ -46,7 +46,7 @@ class Change:
     rows: Rows = field(default_factory=lambda: NO_ROWS)
 
     @classmethod
-    def of(cls, id: int, old: Track | None, new: Track | None) -> "Change":
+    def of(cls, id: int, old: Track | None, new: Track | None) -> Change:
         if new is None:
             return cls(id, None)
         span = differing_range(old.rows if old else NO_ROWS, new.rows)

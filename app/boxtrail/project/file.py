@@ -6,6 +6,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+lazy from filelock import FileLock, Timeout
+
 from boxtrail.errors import BoxtrailError, describe
 from boxtrail.footage import Footage
 from boxtrail.project import database
@@ -107,8 +109,6 @@ class ProjectFile:
     @contextmanager
     def locked(path: Path) -> Iterator[None]:
         """The sole right to change a project. The system frees it if the program dies."""
-        from filelock import FileLock, Timeout  # slow to load, and not needed to show the window
-
         marker = path.resolve().with_name(f".{path.resolve().name}.lock")
         lock = FileLock(marker, thread_local=False)
         try:

@@ -14,6 +14,7 @@ from boxtrail.media import VideoWriter, write_image
 from boxtrail.results import Progress, no_progress
 from boxtrail.storage import FOLDERS, staged
 from boxtrail.teaching.scene import HEIGHT, RATE, WIDTH, Scene
+lazy from boxtrail.teaching.studio import Studio
 
 _EDITION = 1
 """Raise it when scenes come out differently, so that cached ones are made again."""
@@ -39,7 +40,7 @@ def film_of(scene: Scene, progress: Progress = no_progress) -> Film:
     try:
         if video.is_file():
             return Film(video, **tensors.load(truth.read_bytes()))
-    except (FileNotFoundError, SafetensorError):
+    except FileNotFoundError, SafetensorError:
         pass
     with staged(truth, overwrite=True) as truth_draft, staged(video, overwrite=True) as draft:
         known = _shoot(scene, draft, progress)
@@ -51,16 +52,12 @@ def poster_of(scene: Scene) -> Path:
     """A picture from the scene, without making all of it."""
     path = _folder(scene) / "poster.jpg"
     if not path.is_file():
-        from boxtrail.teaching.studio import Studio
-
         with staged(path, overwrite=True) as draft:
             write_image(draft, Studio(scene).shoot(scene.frames // 3).picture)
     return path
 
 
 def _shoot(scene: Scene, video: Path, progress: Progress) -> dict[str, np.ndarray]:
-    from boxtrail.teaching.studio import Studio  # a cached film needs neither OpenCV nor SciPy
-
     studio, boxes, visible = Studio(scene), [], []
     with VideoWriter(video, WIDTH, HEIGHT, RATE) as writer:
         for frame in range(scene.frames):

@@ -51,7 +51,7 @@ class Take:
     drawn: tuple[tuple[int, Box], ...] = ()
     """Corrections that the user has made in the lesson, by frame."""
 
-    def with_setting(self, name: str, value: Any) -> "Take":
+    def with_setting(self, name: str, value: Any) -> Take:
         return replace(self, settings=replace(self.settings, **{name: value}))
 
 

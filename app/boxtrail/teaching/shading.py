@@ -93,7 +93,7 @@ def _light(depth: np.ndarray, normals: np.ndarray, surface: np.ndarray, fine: fl
     # Where its surroundings stand out in front of a point, less light gets to it.
     window = (int(fine * 0.14) | 1,) * 2
     around = cv2.blur(np.where(seen, depth, 0), window)[seen]
-    around /= cv2.blur(seen.astype(np.float32), window)[seen]
+    around = around / cv2.blur(seen.astype(np.float32), window)[seen]
     openness = np.clip(1 - 5 * (around - depth[seen]), 0.5, 1)[:, None]
     normal, paint = normals[seen], surface[seen]
     normal /= np.sqrt(np.einsum("ij,ij->i", normal, normal))[:, None]

@@ -25,7 +25,7 @@ class Table:
             self.refuse(f"there is no key {min(unknown)!r}; choose from {', '.join(keys)}.")
 
     @classmethod
-    def read(cls, file: Traversable, keys: Collection[str]) -> "Table":
+    def read(cls, file: Traversable, keys: Collection[str]) -> Table:
         with file.open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
         if len(content) > MOST_BYTES:
@@ -67,10 +67,10 @@ class Table:
     def integers(self, key: str, low: int, high: int) -> list[int]:
         return [self._within(key, value, low, high, whole=True) for value in self._list(key, [])]
 
-    def table(self, key: str, keys: Collection[str] | None = None) -> "Table":
+    def table(self, key: str, keys: Collection[str] | None = None) -> Table:
         return Table(self._get(key, {}), f"{self.place}, {key}", keys)
 
-    def tables(self, key: str, keys: Collection[str], most: int, fewest: int = 1) -> list["Table"]:
+    def tables(self, key: str, keys: Collection[str], most: int, fewest: int = 1) -> list[Table]:
         items = self._list(key, [])
         if not fewest <= len(items) <= most:
             self.refuse(f"{key} must be given {fewest} to {most} times, not {len(items)}.")

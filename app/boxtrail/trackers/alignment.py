@@ -48,5 +48,5 @@ def _template(thumbnail: bytes) -> tuple[np.ndarray, np.ndarray]:
 def _detail(pixels: Picture) -> np.ndarray:
     grey = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32), (0, 0), 1)
     detail = grey - cv2.blur(grey, (13, 13))
-    detail /= np.sqrt(cv2.blur(detail * detail, (17, 17)) + 25)
+    detail = detail / np.sqrt(cv2.blur(detail * detail, (17, 17)) + 25)
     return detail / (np.linalg.norm(detail) + 1e-6)

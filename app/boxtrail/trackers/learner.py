@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -17,9 +17,6 @@ from boxtrail.trackers.contract import Example, Tracker
 from boxtrail.trackers.memory import Memory, Samples
 from boxtrail.trackers.settings import Settings
 from boxtrail.trackers.stillness import Anchor
-
-Model = TypeVar("Model")
-Motion = TypeVar("Motion")
 
 _LONGEST_HISTORY = 10_000
 _CHECKPOINT_INTERVAL = 10
@@ -38,7 +35,7 @@ class _Visit(NamedTuple):
     status: Status
 
 
-class Learner(Tracker, Generic[Model, Motion]):
+class Learner[Model, Motion](Tracker):
     """A subclass keeps all that it learns in `model` and `memory`, and where it is in `motion`.
 
     `model` and `motion` are saved with `copy.deepcopy`, so they hold nothing shared or bulky.

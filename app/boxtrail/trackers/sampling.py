@@ -14,7 +14,7 @@ SMALLEST_SIDE = 2.0
 
 
 def from_centres(middles: ArrayLike, sides: ArrayLike) -> np.ndarray:
-    corners = np.subtract(middles, np.multiply(sides, 0.5))
+    corners = np.asarray(middles) - np.asarray(sides) / 2
     boxes = np.empty((*corners.shape[:-1], 4))
     boxes[..., :2], boxes[..., 2:] = corners, sides
     return boxes

@@ -31,7 +31,9 @@ def _terms_of(figures: np.ndarray) -> list[Term]:
     terms: list[Term] = []
     for record in figures[figures["patch_count"] > 0]:
         columns = (record[f"patch_{name}"].tolist() for name in Term._fields[2:])
-        terms = list(map(Term, PATCH_NAMES, PATCH_COLOURS, *columns))[: record["patch_count"]]
+        terms = list(map(Term, PATCH_NAMES, PATCH_COLOURS, *columns, strict=False))[
+            : record["patch_count"]
+        ]
         if not np.isnan(whole := float(record["global_confidence"])):
             share = 1 - sum(term.weight for term in terms)
             terms.insert(0, Term("global", None, whole, share, True))

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,8 +14,6 @@ from boxtrail.gui.workspace import Workspace
 from boxtrail.project.changes import Run
 from boxtrail.project.document import Cause, Event
 from boxtrail.results import Step
-
-Result = TypeVar("Result")
 
 
 class Trials(QObject):
@@ -66,7 +63,7 @@ class Trials(QObject):
             self._workspace.use_tool(None)
         self.changed.emit()
 
-    def _begin(
+    def _begin[Result](
         self, run: Run, work: Callable[[Sandbox, int], Result], done: Callable[[Result], None]
     ) -> bool:
         self.end()

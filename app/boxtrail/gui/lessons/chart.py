@@ -47,7 +47,9 @@ class Chart(QWidget):
         player, curves = self._player, []
         if self.kind == "patches" and player.shown:
             replay = player.shown[0]
-            curves = list(map(Curve, PATCH_NAMES, replay.curves.patches.T, PATCH_COLOURS))
+            curves = list(
+                map(Curve, PATCH_NAMES, replay.curves.patches.T, PATCH_COLOURS, strict=False)
+            )
             if (limit := threshold_of(vars(replay.take.settings))) is not None:
                 level = np.full(len(player.material.frames), limit)
                 curves.append(Curve("η", level, NEUTRAL_COLOUR, Qt.PenStyle.DashLine))

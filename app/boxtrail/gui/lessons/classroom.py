@@ -37,7 +37,7 @@ class Tab(IntEnum):
 class Classroom(Room):
     def __init__(
         self,
-        window: "MainWindow",
+        window: MainWindow,
         title: str,
         material: Material,
         takes: Sequence[Take],

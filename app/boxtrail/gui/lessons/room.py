@@ -19,7 +19,7 @@ class Room(QWidget):
 
     title: str
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self._window, self._workspace = window, window.workspace
 

@@ -66,7 +66,7 @@ class Card(QAbstractButton):
 class Shelf(Room):
     title = "Lessons"
 
-    def __init__(self, window: "MainWindow", lessons: Sequence[Lesson]) -> None:
+    def __init__(self, window: MainWindow, lessons: Sequence[Lesson]) -> None:
         super().__init__(window)
         teacher = window.teacher
         self.cards = [Card(number, lesson) for number, lesson in enumerate(lessons, 1)]

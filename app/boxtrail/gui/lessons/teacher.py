@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from boxtrail.teaching.lesson import Lesson, Take
     from boxtrail.teaching.material import Material
 
-Result = TypeVar("Result")
 
 _ROOM_COMMANDS = (
     *("open", "open_folder", "quit", "presentation", "keys", "log", "about"),
@@ -33,7 +32,7 @@ _ROOM_COMMANDS = (
 class Teacher(QObject):
     changed = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
         self._work = Latest(self._workspace.background, self._fail)
@@ -52,25 +51,25 @@ class Teacher(QObject):
         return self.room is None or command in _ROOM_COMMANDS
 
     def open_demo(self) -> None:
-        def make(progress: Progress) -> "Film":
+        def make(progress: Progress) -> Film:
             from boxtrail.teaching.films import film_of
             from boxtrail.teaching.lesson import demo_scene
 
             return film_of(demo_scene(), progress)
 
-        def show(film: "Film") -> None:
+        def show(film: Film) -> None:
             self._demo = film.video
             self._window.files.open(film.video)
 
         self._prepare("Making the demo scene…", make, show)
 
     def show_lessons(self) -> None:
-        def load(progress: Progress) -> list["Lesson"]:
+        def load(progress: Progress) -> list[Lesson]:
             from boxtrail.teaching.lesson import built_in_lessons, read_lesson
 
             return [read_lesson(file) for file in built_in_lessons().values()]
 
-        def show(lessons: list["Lesson"]) -> None:
+        def show(lessons: list[Lesson]) -> None:
             from boxtrail.gui.lessons.shelf import Shelf
 
             self._enter(Shelf(self._window, lessons))
@@ -87,8 +86,8 @@ class Teacher(QObject):
 
         self.open_lesson(read_lesson(path))
 
-    def open_lesson(self, lesson: "Lesson") -> None:
-        def make(progress: Progress) -> "Material":
+    def open_lesson(self, lesson: Lesson) -> None:
+        def make(progress: Progress) -> Material:
             from boxtrail.teaching.films import film_of
             from boxtrail.teaching.material import SceneMaterial
 
@@ -96,7 +95,7 @@ class Teacher(QObject):
             import_module("boxtrail.gui.lessons.classroom")
             return SceneMaterial(film)
 
-        def show(material: "Material") -> None:
+        def show(material: Material) -> None:
             from boxtrail.gui.lessons.classroom import Classroom
 
             takes = [self._with_own_weights(take) for take in lesson.takes]
@@ -113,13 +112,13 @@ class Teacher(QObject):
         workspace.go_to(frame)  # playback stops, and the screen stops following a run
         take = self._take_on_screen()
 
-        def make(progress: Progress) -> "Material":
+        def make(progress: Progress) -> Material:
             from boxtrail.teaching.material import OwnMaterial
 
             import_module("boxtrail.gui.lessons.classroom")
             return OwnMaterial(video.fork(), track, frame, workspace.evidence, take)
 
-        def show(material: "Material") -> None:
+        def show(material: Material) -> None:
             from boxtrail.gui.lessons.classroom import Classroom
 
             title = f"{track.name} in {video.path.name}"
@@ -133,14 +132,14 @@ class Teacher(QObject):
         self.activity = ""
         self._enter(None)
 
-    def _with_own_weights(self, take: "Take") -> "Take":
+    def _with_own_weights(self, take: Take) -> Take:
         """Whoever has named a file of weights may be unable to download them."""
         ours, theirs = vars(take.settings), vars(self._workspace.preferences.settings(take.tracker))
         if ours.get("weights") == "" and ours.get("network") == theirs.get("network"):
             return take.with_setting("weights", theirs["weights"])
         return take
 
-    def _take_on_screen(self) -> "Take":
+    def _take_on_screen(self) -> Take:
         """The run that tracked this frame, or else the one that Track would start."""
         from boxtrail.teaching.lesson import Take
         from boxtrail.trackers import TITLES, settings_class
@@ -153,7 +152,7 @@ class Teacher(QObject):
         settings = workspace.preferences.settings(track.tracker)
         return Take(TITLES[track.tracker], track.tracker, settings)
 
-    def _prepare(
+    def _prepare[Result](
         self, activity: str, work: Callable[[Progress], Result], done: Callable[[Result], None]
     ) -> None:
         self._cancelled.set()
@@ -176,7 +175,7 @@ class Teacher(QObject):
         self._say(activity)
         self._work.run(partial(work, progress), finish)
 
-    def _enter(self, room: "Room | None") -> None:
+    def _enter(self, room: Room | None) -> None:
         earlier, self.room = self.room, room
         if earlier:
             earlier.vacate()

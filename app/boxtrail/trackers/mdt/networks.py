@@ -79,7 +79,7 @@ class Networks:
             decoder = Layer(encoder.values[0].mT.contiguous() / 2, self._dtype)
             span = 2 if encoder is self.encoders[0] else 1
             for _ in range(steps):
-                clean = values[:, rng.integers(values.shape[1], size=PRETRAINING_BATCH)]
+                clean = values[:, rng.integers(values.shape[1], size=PRETRAINING_BATCH).tolist()]
                 kept = torch.from_numpy(rng.random(clean.shape[1:], np.float32) > NOISE)
                 rebuilt = decoder(encoder.encode(clean * kept)).float()
                 cross_entropy(rebuilt * GAIN / span, clean.float() / span + 0.5).backward()

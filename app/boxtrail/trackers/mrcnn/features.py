@@ -36,14 +36,14 @@ class Crops(NamedTuple):
     features: Tensor
     colours: Tensor
 
-    def joined(self, other: "Crops") -> "Crops":
+    def joined(self, other: Crops) -> Crops:
         return Crops(
             np.vstack([self.boxes, other.boxes]),
             torch.cat([self.features, other.features]),
             torch.cat([self.colours, other.colours]),
         )
 
-    def only(self, which: np.ndarray | slice) -> "Crops":
+    def only(self, which: np.ndarray | slice) -> Crops:
         features, colours = (torch.from_numpy(rows.numpy()[which]) for rows in self[1:])
         return Crops(self.boxes[which], features, colours)
 

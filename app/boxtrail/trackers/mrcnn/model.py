@@ -79,7 +79,7 @@ class Model:
         if unlabelled and len(reached := np.flatnonzero(~np.isnan(unlabelled.labels))):
             chosen = rng.choice(reached, UNLABELLED_A_BATCH)
             deduced = unlabelled.labels[chosen]
-            rows.append(unlabelled.features[chosen].half())
+            rows.append(unlabelled.features[chosen.tolist()].half())
             labels = np.r_[labels, deduced if self.settings.soft_labels else deduced.round()]
             shares = np.r_[(1 - weight) * shares, np.full(len(chosen), weight / len(chosen))]
         self.heads.descend(self.heads.gradients(torch.cat(rows), labels, shares, rng), active)

@@ -133,7 +133,7 @@ class Mrcnn(Learner[Model, Motion]):
         crops = look.candidates.only(shown)
         self._unlabelled, trace = self._deduce(crops, look.model_scores[shown])
         figures = terms.tolist(), weights.tolist(), self._active.tolist()
-        patches = tuple(map(Patch, part_boxes(box), *figures))
+        patches = tuple(map(Patch, part_boxes(box), *figures, strict=True))
         # Scaled so that a step that is not trusted is below a half.
         confidence = float(np.interp(look.score, (0, SURE, 1), (0, 0.5, 1)))
         confidence = confidence if status == Status.TRACKED else min(confidence, 0.49)

@@ -65,7 +65,7 @@ def read_layers(network: str, path: Path) -> dict[str, Layer]:
     names = [*NETWORKS[network].shapes, *(name for name in HEAD if f"{name}.weight" in tensors)]
     try:
         layers = {name: _layer(tensors, name) for name in names} if held else {}
-    except (KeyError, RuntimeError):  # a bias or a normalisation is missing, or of another size
+    except KeyError, RuntimeError:  # a bias or a normalisation is missing, or of another size
         layers = {}
     if not layers or not all(one.sum().isfinite() for pair in layers.values() for one in pair):
         raise WeightsUnavailable(f"{path} does not hold weights for the network {network}.")
