@@ -12,7 +12,7 @@ from boxtrail.footage import Picture
 from boxtrail.geometry import Box
 from boxtrail.trackers.memory import THUMBNAIL_SIZE, Memory
 from boxtrail.trackers.sampling import cut
-from boxtrail.trackers.states import to_boxes, to_states, units
+from boxtrail.trackers.states import damp_sizes, to_boxes, to_states, units
 
 USERS = 4
 UNLIKE, ALIKE = 0.45, 0.75
@@ -22,7 +22,7 @@ _SIDE = THUMBNAIL_SIZE[0]
 _RAMP = (np.arange(_SIDE, dtype=np.float32) + 0.5) / _SIDE - 0.5
 
 
-def aligned(memory: Memory, picture: Picture, box: Box, rate: float) -> Box:
+def aligned(memory: Memory, picture: Picture, box: Box, rate: float, shape_rate: float = 1) -> Box:
     """This share of one Lucas-Kanade step towards the user's box that is most like this one."""
     detail = _detail(cut(picture, box, THUMBNAIL_SIZE)).ravel()
     drawn = (samples.thumbnails[0].picture for samples in memory.users[-USERS:])
@@ -32,6 +32,7 @@ def aligned(memory: Memory, picture: Picture, box: Box, rate: float) -> Box:
     if likeness <= UNLIKE:
         return box
     move = (inverse @ (known - detail / likeness)).clip(-LARGEST_MOVE, LARGEST_MOVE)
+    damp_sizes(move, 1, shape_rate)
     state, trust = to_states(box), min((likeness - UNLIKE) / (ALIKE - UNLIKE), 1)
     return Box.of(to_boxes(state + rate * trust * move * units(state)))
 

@@ -24,6 +24,8 @@ _DISTANCES = np.abs(_PLACES).max(axis=1)
 _KNOWN = np.stack([(1 - np.square(_PLACES).sum(axis=1) / 0.3).clip(0), _DISTANCES > 0.55])
 """How much each point counts as a sample of the target, and of its surroundings."""
 _KNOWN /= _KNOWN.sum(axis=1, keepdims=True)
+_GREYS = np.ptp(np.indices((_BINS,) * 3), axis=0).ravel() <= 1
+"""A faint tint can put one channel in the next bin."""
 
 Reader = Callable[[Box, int], Tensor]
 """Gives a row of features for each point of a square grid over a box."""
@@ -51,7 +53,7 @@ class Foreground:
     @property
     def colourful(self) -> float:
         """From 0 for a grey target, whose levels say little about where it is, to 1."""
-        greys = self._histograms[0, :: _BINS**2 + _BINS + 1].sum()
+        greys = self._histograms[0, _GREYS].sum()
         return float(np.clip(2 * (1 - greys), 0, 1))
 
     def by_colour(self, colours: np.ndarray) -> np.ndarray:

@@ -163,6 +163,11 @@ class Learner[Model, Motion](Tracker):
         vars(self).update(_copied(cast(dict[str, Any], snapshot)))
         self._started = True
 
+    @property
+    def _taught_model(self) -> Model:
+        """As it was on the user's last box. Not to be changed."""
+        return self._checkpoints[0][1]
+
     def _remember(self, examples: Iterable[Example]) -> None:
         for frame, picture, box in examples:
             example = Example(frame, self._same_size(picture), checked_box(box, self.size))

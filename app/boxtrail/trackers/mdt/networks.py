@@ -68,7 +68,7 @@ class Networks:
         """N x 5."""
         count = patches.shape[1]
         # Each new size of batch costs a fresh kernel, so there are few sizes.
-        padded = np.pad(patches, ((0, 0), (0, -count % 16), (0, 0)))
+        padded = np.pad(patches, ((0, 0), (0, -count % 8), (0, 0)))
         return self._forward(padded).numpy().T[:count].astype(float)
 
     @torch.enable_grad()

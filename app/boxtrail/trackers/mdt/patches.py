@@ -37,6 +37,7 @@ class View:
     def __init__(self, picture: Picture, box: Box, foreground: Foreground | None) -> None:
         """Without `foreground`, the input is the paper's plain grey."""
         self.region = grown(box, REACH)
+        self.rich = foreground is not None
         self._margin = MARGIN if foreground else 1.0
         pixels = cut(picture, self.region, (WINDOW, WINDOW))
         window = cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
@@ -73,6 +74,17 @@ class View:
         if self._colour is None:
             return grey
         return np.concatenate([grey, sampled(self._colour, COLOUR_SIDE)], axis=2)
+
+
+def unfamiliar(rng: np.random.Generator, patches: np.ndarray) -> np.ndarray:
+    """Rich patches, N x 5 x inputs, made plainer and of any brightness.
+
+    Without such negatives, a blank wall brighter than anything yet seen can score highest.
+    """
+    centred = patches - 128.0
+    centred[..., : SIDE**2] *= rng.random((*patches.shape[:2], 1)) ** 2
+    centred[..., SIDE**2 :: len(COLOUR_GAINS)] = rng.uniform(-128, 128, (*patches.shape[:2], 1))
+    return _as_bytes(centred)
 
 
 def _as_bytes(centred: np.ndarray) -> np.ndarray:

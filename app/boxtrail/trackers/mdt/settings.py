@@ -31,7 +31,7 @@ class MdtSettings(Settings):
         limits=(0.01, 1.0),
     )
     update_interval: int = setting(
-        3, "Update interval", "Frames between updates of the active networks.", limits=(1, 100)
+        6, "Update interval", "Frames between updates of the active networks.", limits=(1, 100)
     )
     pretraining_steps: int = setting(
         20,
@@ -73,6 +73,12 @@ class MdtSettings(Settings):
         True,
         "Align with your boxes",
         "While the target still looks as it did in a box of yours, fit the box to that one.",
+        paper=False,
+    )
+    size_filter: bool = setting(
+        True,
+        "Measure the size",
+        "Take most of the box's size from a slowly learnt filter, not from the particles.",
         paper=False,
     )
     two_rounds: bool = setting(

@@ -1,7 +1,8 @@
 """MDT's loop: predict, let the particles look, decide whether it is the target, and train."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from boxtrail.trackers.mdt.networks import Networks
 from boxtrail.trackers.mdt.particles import Look, Prediction
 from boxtrail.trackers.mdt.patches import PATCHES, SIDE, View, patch_boxes
 from boxtrail.trackers.mdt.settings import MdtSettings
+from boxtrail.trackers.mdt.size import SizeFilter
 from boxtrail.trackers.memory import Samples, thumbnail
 from boxtrail.trackers.sampling import kept_inside, scatter
 from boxtrail.trackers.search import likely_place
@@ -29,6 +31,8 @@ from boxtrail.trackers.visibility import Visibility
 MEMORY_BYTES = 8 << 20
 USERS_SAMPLES, OWN_SAMPLES = 400, 48
 FIRST_STEPS, CORRECTION_STEPS, UPDATE_STEPS = 80, 25, 2
+YOUNG, FAMILIAR = 10, 0.92
+"""Until it holds this many frames of its own, it trains on each one below this confidence."""
 LATER_RATE = 0.4
 """Of the first training's learning rate."""
 LOST, SURE, RESUME = 0.55, 0.7, 0.82
@@ -36,11 +40,11 @@ LOST, SURE, RESUME = 0.55, 0.7, 0.82
 BRIEF_LOSS = 3
 COVERED = 0.3
 """A guarded global update leaves out patches less confident than this."""
-FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 1.0, 0.5, 0.1
+FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.5, 0.1, 0.1
 """How much of a change of size is believed: from optical flow, and from the particles."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""
-CENTRING, ALIGNING = 0.3, 0.7
+CENTRING, ALIGNING = 0.15, 0.7
 FLOW_INNER = 0.7
 """Flow is measured on this share of the box: nearer the edge, it is the background's."""
 SPEED_RATE, COASTING = 0.25, 0.9
@@ -50,6 +54,7 @@ ALL = np.ones(PATCHES, bool)
 class Model(NamedTuple):
     networks: Networks
     foreground: Foreground
+    size: SizeFilter
 
 
 @dataclass
@@ -81,7 +86,7 @@ class Mdt(Learner[Model, Motion]):
         patches = self._view(picture, box, foreground).read(around)
         networks = Networks(patches.shape[2], choose_dtype(self.settings.precision), self.rng)
         networks.pretrain(patches, self.settings.pretraining_steps, self.rng)
-        return Model(networks, foreground)
+        return Model(networks, foreground, SizeFilter())
 
     def _view(self, picture: Picture, box: Box, foreground: Foreground) -> View:
         return View(picture, box, foreground if self.settings.rich_input else None)
@@ -92,6 +97,7 @@ class Mdt(Learner[Model, Motion]):
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         frame, picture, box = example
         self.model.foreground.learn(picture, box, USERS_RATE)
+        self.model.size.learn(picture, box, USERS_RATE)
         shown = [thumbnail(picture, box, frame, by_user=True)]
         if mistake:
             shown.append(thumbnail(picture, mistake, frame, positive=False, by_user=True))
@@ -116,28 +122,19 @@ class Mdt(Learner[Model, Motion]):
             if flow is None:
                 spread *= BLIND_SPREAD
             else:
-                change = flow * (1, 1, FLOW_GROWTH, FLOW_GROWTH)
+                growth = FLOW_GROWTH * (1 + self.model.size.clarity) / 2
+                change = flow * (1, 1, growth, growth)
         offsets = motion.offsets.copy()
         offsets[::2] += motion.velocity - change  # in case the flow is that of something in front
-        look, box = self._look(picture, self._kept(last + change), offsets, spread)
+        look, box = self._look(self.model, picture, self._kept(last + change), offsets, spread)
         lost = motion.missing >= BRIEF_LOSS
         if lost and settings.search_when_lost and look.confidence < RESUME:
-            passed_over = [*neighbours, *motion.tried]
-            place = likely_place(self.rng, self.memory, picture, self.box, passed_over)
-            motion.tried = (*motion.tried[-2:], place)
-            far, far_box = self._look(picture, place, motion.offsets, settings.spread)
-            if far.confidence >= RESUME and far.active.sum() >= PATCHES - 1:
-                look, box = far, far_box
+            look, box = self._search(picture, neighbours) or (look, box)
 
         taken = motion.missing and any(overlap(box, other) > 0.3 for other in neighbours)
         if look.confidence >= (RESUME if lost else LOST) and not taken:
             status = Status.TRACKED if look.confidence >= SURE else Status.UNCERTAIN
-            if settings.centring:
-                offset = self.model.foreground.offset(picture, box)
-                offset *= self.model.foreground.colourful
-                box = box.moved(*CENTRING * look.active.mean() * offset)
-            if settings.aligning:
-                box = aligned(self.memory, picture, box, ALIGNING)
+            box = self._fitted(picture, box, look)
             moved = (to_states(box) - last) * (1, 1, 0, 0) * (not motion.missing)
             motion.velocity += SPEED_RATE * (moved - motion.velocity)
             motion.surroundings, motion.missing, motion.tried = Surroundings.of(picture, box), 0, ()
@@ -151,10 +148,36 @@ class Mdt(Learner[Model, Motion]):
         self._seen = look
         return self._step(look, box, status)
 
+    def _fitted(self, picture: Picture, box: Box, look: Look) -> Box:
+        """Our additions to the particles' estimate, which keep it from drifting."""
+        settings, (_, foreground, size) = self.settings, self.model
+        if settings.centring and foreground.colourful:
+            offset = foreground.colourful * foreground.offset(picture, box)
+            box = box.moved(*CENTRING * look.active.mean() * offset)
+        if settings.size_filter:
+            box = size.followed(picture, box)
+        if settings.aligning:
+            box = aligned(self.memory, picture, box, ALIGNING, shape_rate=0)
+        return self._kept(to_states(box))
+
+    def _search(self, picture: Picture, neighbours: Sequence[Box]) -> tuple[Look, Box] | None:
+        """Try one likely place. Drift may have spoilt the model, so the user's has turns too."""
+        motion, afresh = self.motion, self.motion.missing % 2
+        memory = replace(self.memory, own=()) if afresh else self.memory
+        model = self._taught_model if afresh else self.model
+        place = likely_place(self.rng, memory, picture, self.box, [*neighbours, *motion.tried])
+        motion.tried = (*motion.tried[-2:], place)
+        look, box = self._look(model, picture, place, motion.offsets, self.settings.spread)
+        if look.confidence < RESUME or look.active.sum() < PATCHES - 1:
+            return None
+        if afresh:
+            self.model, self.memory = deepcopy(model), memory
+        return look, box
+
     def _look(
-        self, picture: Picture, expected: Box, offsets: np.ndarray, spread: float
+        self, model: Model, picture: Picture, expected: Box, offsets: np.ndarray, spread: float
     ) -> tuple[Look, Box]:
-        state, view = to_states(expected), self._view(picture, expected, self.model.foreground)
+        state, view = to_states(expected), self._view(picture, expected, model.foreground)
         prediction = Prediction(state, offsets, spread, self.motion.weights)
 
         def seen(box: Box) -> np.ndarray:
@@ -164,9 +187,9 @@ class Mdt(Learner[Model, Motion]):
                 self.memory, picture, box, not self.motion.missing
             )
 
-        look = particles.look(self.rng, self.settings, self.model.networks, view, prediction, seen)
+        look = particles.look(self.rng, self.settings, model.networks, view, prediction, seen)
         change = look.estimate - state
-        if self.settings.optical_flow:
+        if self.settings.size_filter:
             damp_sizes(change, SIZE_RATE, SHAPE_RATE)
         return look, self._kept(state + change)
 
@@ -192,11 +215,12 @@ class Mdt(Learner[Model, Motion]):
         settings, motion, look = self.settings, self.motion, self._seen
         motion.untrained += 1
         trusted, update = look.active, Update.ROUTINE
+        young = len(self.memory.own) < YOUNG and look.confidence < FAMILIAR
         if trusted.mean() < settings.global_update_below:
             if settings.guard_updates and step.status != Status.TRACKED:
                 return Update.NONE
             trusted, update = look.confidences >= COVERED * settings.guard_updates, Update.GLOBAL
-        elif motion.missing or motion.untrained < settings.update_interval:
+        elif motion.missing or (motion.untrained < settings.update_interval and not young):
             return Update.NONE
         motion.untrained = 0
         boxes, scores = step.candidates.boxes, step.candidates.scores

@@ -4,7 +4,7 @@ import numpy as np
 
 from boxtrail.geometry import Box
 from boxtrail.results import Thumbnail
-from boxtrail.trackers.mdt.patches import PATCHES, PLACES, View
+from boxtrail.trackers.mdt.patches import PATCHES, PLACES, View, unfamiliar
 from boxtrail.trackers.memory import Memory, Samples
 from boxtrail.trackers.states import to_boxes, to_states, units
 
@@ -51,6 +51,9 @@ def collect(
     turns = rng.standard_normal(len(changes)) * TURN
     patches = view.read(to_boxes(state + changes * units(state)), turns).swapaxes(0, 1)
     labels = labels_for(changes).T
+    if view.rich:
+        odd = slice(good + near, good + near + far // 2)
+        patches[odd], labels[odd] = unfamiliar(rng, patches[odd]), 0
     extras = {"positives": labels[:good], "negatives": labels[good:], "trusted": trusted}
     return Samples(frame, patches[:good].copy(), patches[good:].copy(), thumbnails, extras)
 
