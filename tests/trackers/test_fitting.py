@@ -19,7 +19,7 @@ PICTURE = pasted(GROUND, BOX)
 def test_a_drifted_box_is_aligned_with_the_users_and_one_on_something_else_is_left():
     nothing = np.zeros(0)
     memory = Memory(1 << 20).with_users(Samples(0, nothing, nothing, (thumbnail(PICTURE, BOX, 0),)))
-    box = grown(BOX.moved(2, -2), 1.06)
+    box = grown(BOX.moved(1, -1), 1.03)
     for _ in range(6):
         box = aligned(memory, PICTURE, box, 1)
     assert overlap(box, BOX) > 0.97

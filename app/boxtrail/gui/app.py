@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from importlib.resources import files
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -50,9 +50,10 @@ class Collector(QTimer):
         gc.disable()
         gc.freeze()
         self.timeout.connect(self._collect)
-        self._teacher = window.teacher
-        for opening in (self._workspace.opened, self._teacher.changed):
-            opening.connect(self._load_torch)
+        self._teacher, self._review = window.teacher, window.review
+        # After the search for doubts: NumPy waits for a library to load, holding the GIL.
+        for opening in (self._workspace.doubts_changed, self._teacher.changed):
+            opening.connect(self._load_torch, Qt.ConnectionType.QueuedConnection)
         self.start()
 
     def _collect(self) -> None:
@@ -61,7 +62,8 @@ class Collector(QTimer):
             gc.collect(1 if self._turns % FULL_COLLECTION_EVERY else 2)
 
     def _load_torch(self) -> None:
-        if self._torch == "absent" and (self._workspace.project or self._teacher.room):
+        ready = self._workspace.project and self._review.settled
+        if self._torch == "absent" and (ready or self._teacher.room):
             self._torch = "loading"
             self._workspace.background.run(load_torch, self._loaded, self._loaded)
 

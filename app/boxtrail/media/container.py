@@ -16,7 +16,7 @@ _LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist may name files, but n
 # FFmpeg would draw these as text on a terminal.
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}
 _COVER_ART = Disposition.attached_pic | Disposition.timed_thumbnails
-_THREADS = min(os.cpu_count() or 1, 8)
+_THREADS = min((os.process_cpu_count() or 1) + 1, 8)  # one is always waiting for a reference frame
 
 
 def file_url(path: Path) -> str:

@@ -43,7 +43,7 @@ class Finder:
     def verdict(self, near: Look, area: Area, weights: np.ndarray) -> tuple[Look, Box | None]:
         """The look to go by and, if the target is lost, the best guess at its box."""
         found, best = self._is_target(near), near
-        suspect = self.motion.patches.mean() < SUSPECT and not self.motion.uncollected % 3
+        suspect = self.motion.patches.mean() < SUSPECT and not self.motion.uncollected % 4
         if not found or near.score < SURE or suspect:
             far = self._search(area, weights)
             if far.score > max(near.score + 0.1, LEAP):
