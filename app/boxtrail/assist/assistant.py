@@ -13,6 +13,7 @@ from boxtrail.project.document import Cause, Event, Project
 from boxtrail.project.rows import NO_ROWS, Rows, overlaid
 from boxtrail.results import Progress, no_progress
 from boxtrail.trackers import Settings, Tracker
+lazy from boxtrail.trackers.hardware import share_cores
 
 
 @dataclass
@@ -123,6 +124,7 @@ def run_to_end(
     """Carry out each object's plans in order, on this thread, with its tracker's settings."""
 
     def create(run: Run) -> Tracker:
+        share_cores(project.footage.size)
         tracker = tracker_for(run)
         tracker.explain = evidence is not None
         return tracker

@@ -15,11 +15,12 @@ from boxtrail.footage import Picture
 from boxtrail.gui.background import STACK_BYTES
 from boxtrail.project.changes import Run
 from boxtrail.trackers import Tracker, create_tracker
+lazy from boxtrail.trackers.hardware import share_cores
 
 if TYPE_CHECKING:
     from boxtrail.media import Video
 
-CACHE_BYTES = 256 << 20
+CACHE_BYTES = 144 << 20
 MOST_REPORTS = 256
 """The worker waits when the GUI thread has this many to collect."""
 
@@ -106,6 +107,8 @@ class TrackingWorker(QThread):
             tracker = create_tracker(run.tracker, progress=progress, **run.settings)
         finally:
             self.download = None
+        if self._video:
+            share_cores((self._video.width, self._video.height))
         tracker.explain = True
         return tracker
 

@@ -4,6 +4,15 @@ import torch
 
 from boxtrail.errors import InputError
 
+_THREADS = torch.get_num_threads()
+_HEAVY_PIXELS = 1_500_000
+
+
+def share_cores(size: tuple[int, int]) -> None:
+    """Leave a core to the decoding of a large video: torch's threads would all wait for it."""
+    spared = size[0] * size[1] > _HEAVY_PIXELS
+    torch.set_num_threads(max(_THREADS - spared, 1))
+
 
 def choose_device(name: str) -> torch.device:
     present = {"cuda": torch.cuda.is_available, "mps": torch.mps.is_available, "cpu": lambda: True}
