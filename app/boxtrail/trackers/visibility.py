@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
+from boxtrail.trackers.foreground import Foreground
 from boxtrail.trackers.memory import LOOK_SIDE, Memory
 from boxtrail.trackers.sampling import cut, grown
 
@@ -32,6 +33,7 @@ _CORNERS = np.array([(0, 0), (0, 2), (2, 0), (2, 2), (1, 1)]) * _SIDE // 2
 @dataclass
 class Visibility:
     usual: np.ndarray = field(default_factory=lambda: np.full(len(_CORNERS), np.log(FIRST_ERROR)))
+    usual_colours: np.ndarray | None = None
 
     def measure(self, memory: Memory, picture: Picture, box: Box, found: bool) -> np.ndarray:
         """From 0 to 1, for the four quadrants and the centre."""
@@ -46,6 +48,21 @@ class Visibility:
         excess = np.log(squares.min(axis=(1, 2)) / now.shape[2] + NOISE**2) / 2 - self.usual
         self.usual += found * RATE * excess.clip(max=LARGEST_STEP)
         return expit((HIDDEN - excess) / WIDTH)
+
+    def colours_kept(
+        self, foreground: Foreground, picture: Picture, box: Box, found: bool
+    ) -> np.ndarray:
+        """The share of its usual amount of the target's colours that each patch still holds.
+
+        Unlike a comparison of pixels, this is not upset by a target that bends.
+        """
+        belief = foreground.by_colour(cut(picture, box, (LOOK_SIDE, LOOK_SIDE)))
+        amounts = np.log([belief[y : y + _SIDE, x : x + _SIDE].mean() + 0.1 for y, x in _CORNERS])
+        if self.usual_colours is None:
+            self.usual_colours = amounts.copy()
+        lack = self.usual_colours - amounts
+        self.usual_colours -= found * RATE * lack.clip(max=LARGEST_STEP)
+        return np.exp(-lack.clip(0))
 
 
 def _patches(looks: np.ndarray) -> np.ndarray:

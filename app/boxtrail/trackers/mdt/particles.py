@@ -23,8 +23,6 @@ SHARPNESS = 16.0
 """Eq. 5's likelihood is this power of a particle's weighted confidence."""
 PRIOR = 0.6
 """How strongly the first round prefers particles near the prediction."""
-COVER_COST = 0.4
-"""The share of its confidence that a patch loses when it looks wholly covered."""
 LENIENCE = 1.5
 """Added to the logits: the networks learn graded labels, so even a good box falls short of 1."""
 
@@ -67,7 +65,7 @@ def look(
     prediction: Prediction,
     seen: Callable[[Box], np.ndarray],
 ) -> Look:
-    """`seen` says how visible each patch of a box is."""
+    """`seen` gives the share of its confidence that each patch of a box keeps, given any cover."""
     expected, unit = prediction.state, units(prediction.state)
 
     def score(states: np.ndarray, origin: np.ndarray, cell: float) -> np.ndarray:
@@ -122,7 +120,7 @@ def _weighed(
 
     matrix = expit(logits + LENIENCE)
     rough = Box.of(to_boxes(shares_for(old_weights) @ states))
-    plain, matrix = matrix, matrix * (1 - COVER_COST * (1 - seen(rough)))
+    plain, matrix = matrix, matrix * seen(rough)
     confidences = matrix[counted].max(axis=0)
     active = confidences >= settings.freeze_below
     voting = active | (not active.any())

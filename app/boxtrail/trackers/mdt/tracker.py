@@ -37,6 +37,8 @@ LATER_RATE = 0.4
 """Of the first training's learning rate."""
 LOST, SURE, RESUME = 0.55, 0.7, 0.82
 """The least confidence: to be found, to be trusted, and to be found after a longer loss."""
+COVER_COST = 0.3
+"""The share of its confidence that a patch loses when it looks wholly covered."""
 BRIEF_LOSS = 3
 COVERED = 0.3
 """A guarded global update leaves out patches less confident than this."""
@@ -183,8 +185,10 @@ class Mdt(Learner[Model, Motion]):
         def seen(box: Box) -> np.ndarray:
             if not self.settings.notice_cover:
                 return np.ones(PATCHES)
-            return self.motion.visibility.measure(
-                self.memory, picture, box, not self.motion.missing
+            visibility, found = self.motion.visibility, not self.motion.missing
+            kept = visibility.colours_kept(model.foreground, picture, box, found)
+            return kept * (
+                1 - COVER_COST * (1 - visibility.measure(self.memory, picture, box, found))
             )
 
         look = particles.look(self.rng, self.settings, model.networks, view, prediction, seen)

@@ -97,10 +97,8 @@ class Mrcnn(Learner[Model, Motion]):
         if settings.recovery:
             look, guess = finder.verdict(look, area, weights)
 
-        seen = np.ones(4)
-        if settings.adaptive_patches:
-            place = area.expected if guess else look.box
-            seen = motion.visibility.measure(self.memory, picture, place, not guess)[:4]
+        seen, kept = self._visibility(picture, area.expected if guess else look.box, not guess)
+        confidences = look.terms[1:] * seen * kept
         self._look, self._hidden = look, seen.mean() < IN_VIEW or finder.touches(look.box)
         fading = look.score < FADING and seen.mean() < IN_VIEW
         if guess:
@@ -110,9 +108,18 @@ class Mrcnn(Learner[Model, Motion]):
             motion.coast(picture, self._kept(motion.coasting), lost=False)
             status = Status.UNCERTAIN
         else:
-            status = self._settle(picture, look, flowed, seen)
+            status = self._settle(picture, look, flowed, seen, confidences)
         motion.wary = max(motion.wary - 1, 0)
-        return self._step(look, status, look.terms[1:] * seen, weights[1:], update)
+        return self._step(look, status, confidences, weights[1:], update)
+
+    def _visibility(self, picture: Picture, box: Box, found: bool) -> np.ndarray:
+        """2 x 4: how far each patch looks as it has, and keeps the target's colours."""
+        if not self.settings.adaptive_patches:
+            return np.ones((2, 4))
+        visibility = self.motion.visibility
+        seen = visibility.measure(self.memory, picture, box, found)
+        kept = visibility.colours_kept(self.model.foreground, picture, box, found)
+        return np.stack([seen, kept])[:, :4]
 
     def _weigh_models(self) -> np.ndarray:
         """Eq. 13's weights. The paper's are γ/4 each; ours follow the patches' confidence."""
@@ -184,7 +191,14 @@ class Mrcnn(Learner[Model, Motion]):
             self.model.train_boxes(self.rng, self.memory)
         return Update.ROUTINE
 
-    def _settle(self, picture: Picture, look: Look, flowed: Box | None, seen: np.ndarray) -> Status:
+    def _settle(
+        self,
+        picture: Picture,
+        look: Look,
+        flowed: Box | None,
+        seen: np.ndarray,
+        confidences: np.ndarray,
+    ) -> Status:
         motion, box = self.motion, look.box
         sure = look.score >= max(SURE, SURE_OF_USUAL * motion.usual)
         sure = sure and (is_inside(box, picture) or not motion.whole)
@@ -197,7 +211,7 @@ class Mrcnn(Learner[Model, Motion]):
             )
         if sure and self.settings.aligning:
             box = aligned(self.memory, picture, box, ALIGNING)
-        motion.arrive(picture, self._kept(box), look.score, look.terms[1:] * seen)
+        motion.arrive(picture, self._kept(box), look.score, confidences)
         return Status.TRACKED if sure else Status.UNCERTAIN
 
     def _kept(self, box: Box) -> Box:
