@@ -1,6 +1,7 @@
 """The command line. Each module of `COMMANDS` defines a click command named `command`."""
 
 import logging
+import os
 import signal
 import sys
 from difflib import get_close_matches
@@ -74,6 +75,8 @@ def main(arguments: list[str] | None = None) -> int:
     start_log(sys.argv[1:] if arguments is None else arguments)
     if arguments is None:
         log_crashes()
+        # On a busy machine, torch's threads would spend most of their time spinning for each other.
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # save and tidy, as for Ctrl+C
         arguments = sys.argv[1:]  # left to itself, click on Windows takes clip[1].mp4 for a pattern
     try:

@@ -11,7 +11,7 @@ from boxtrail.assist.assistant import Job
 from boxtrail.assist.plans import Advance
 from boxtrail.assist.ranges import can_start, corrected_plan, keyframe_plan, whole_plan
 from boxtrail.errors import BoxtrailError
-from boxtrail.gui.worker import TrackingWorker
+from boxtrail.gui.worker import Glimpse, TrackingWorker
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.changes import Edit
 from boxtrail.project.track import Track
@@ -38,6 +38,7 @@ class Tracking(QObject):
         self._given_up: dict[int, Plan] = {}
         """Runs that lost their object. The user's next box for it takes them up again."""
         self._watch_again = False
+        self._unshown: Glimpse | None = None
         self._steps: deque[tuple[float, int]] = deque(maxlen=30)
         self.watching = False
         """Whether the screen goes along with the selected object's run."""
@@ -188,14 +189,26 @@ class Tracking(QObject):
             workspace.preferences.real_time / assistant.project.footage.rate
         )
         self._steps.append((time.monotonic(), sum(isinstance(r.news, Advance) for r in reports)))
-        glimpse = glimpses.get(workspace.selected or 0)
-        live = glimpse and not glimpse.request.cancelled.is_set()
+        offered = [self._unshown, glimpses.get(workspace.selected or 0)]
+        live = [one for one in offered if one and not one.request.cancelled.is_set()]
         ended = assistant.receive(reports)
-        if glimpse and live and self.watching:
-            workspace.show(glimpse.advance.frame, glimpse.picture, glimpse.advance.step)
+        self._go_along([one for one in live if one.request.track.id == workspace.selected])
         for job in ended:
             self._conclude(job)
         self.changed.emit()
+
+    def _go_along(self, glimpses: list[Glimpse]) -> None:
+        """Show the latest frame that every object in the pass has reached, or boxes would blink."""
+        self._unshown = None
+        if not (self.watching and glimpses):
+            return
+        latest = glimpses[-1]
+        behind = latest.advance.frame - latest.request.plan.direction
+        reached = [job.latest.frame if job.latest else job.plan.start for job in self.jobs.values()]
+        if behind in reached:
+            self._unshown = glimpses.pop()
+        for _, advance, picture in glimpses[-1:]:
+            self._workspace.show(advance.frame, picture, advance.step)
 
     def _conclude(self, job: Job) -> None:
         workspace, track = self._workspace, job.request.track
