@@ -8,10 +8,10 @@ import boxtrail
 from support.clips import read_stamp
 from support.scripted import truth
 
-KEYS = (
+KEYS = (  # noqa: SIM905
     "T T Ctrl+T Shift+T Y G Ctrl+G I X F D V C R E Home End Space [ ] J Return K O Q Del Alt+Left "
     "Alt+Shift+Down Ctrl+Z Ctrl+Z Ctrl+Shift+Z Esc Tab H L Alt+M 1 3 Z F3 F4"
-).split()  # noqa: SIM905
+).split()
 
 
 def boxes(tracks):

@@ -39,14 +39,14 @@ def test_the_screen_goes_along_with_the_run(user, script):
 def test_the_screen_waits_for_every_object_in_the_pass(user, script):
     user.draw((200, 150, 40, 40))
     script.path = lambda frame, origin: time.sleep(0.04) or truth(frame)
+    user.press("[", "V", "]", "Home")
     boxed, workspace = [], user.workspace
     workspace.shown.connect(
         lambda: boxed.append(all(one.box_at(workspace.frame) for one in workspace.tracks.values()))
     )
-    user.select_range(0, 15, lane=1)
     user.press("Ctrl+T", settle=False)
     user.finish_runs()
-    assert workspace.frame == 15 and len(boxed) > 3 and all(boxed)
+    assert workspace.frame == 10 and len(boxed) > 3 and all(boxed)
 
 
 def test_grabbing_the_box_pauses_and_releasing_it_teaches_repairs_and_goes_on(user, script):

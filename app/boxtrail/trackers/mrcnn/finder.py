@@ -23,6 +23,8 @@ ALIKE, IN_VIEW = 0.35, 0.5
 """The least visibility: after a loss; and to be learnt from, or to leave a match for."""
 TOUCHING, SAME_BOX = 0.2, 0.45
 """Overlaps with another object's box."""
+LEAVING, ENTERING = 0.1, 0.75
+"""Gaps to the picture's edge, in shorter sides of the box."""
 WIDE_REACH, WIDE_PRIOR = 5.0, 0.1
 
 
@@ -46,13 +48,15 @@ class Finder:
         suspect = self.motion.patches.mean() < SUSPECT and not self.motion.uncollected % 4
         if not found or near.score < SURE or suspect:
             far = self._search(area, weights)
-            if far.score > max(near.score + 0.1, LEAP):
+            strays = found and self.neighbours and not overlap(far.box, near.box)
+            if far.score > max(near.score + 0.1, LEAP) and not strays:
                 best = far
                 if (not found or self._visibility(far) > IN_VIEW) and self._is_target(far):
                     return far, None
         if found:
             return near, None
-        return near, best.box if best.score > RESUME else area.expected
+        # Among other objects, a guess on a box just refused would have it accepted next frame.
+        return near, best.box if best.score > RESUME and not self.neighbours else area.expected
 
     def _is_target(self, look: Look) -> bool:
         motion = self.motion
@@ -61,10 +65,17 @@ class Finder:
             return False
         if self.touches(look.box, SAME_BOX) and self._visibility(look) < IN_VIEW:
             return False  # of two objects on one box, this is the one behind
+        left = broken and self._edge_gap(motion.box) < LEAVING
+        if left and self.neighbours and self._edge_gap(look.box) > ENTERING:
+            return False  # what has left comes back by an edge, so this is a look-alike
         risky = bool(self.neighbours) or not is_inside(motion.box, self.picture)
         if motion.missing > BRIEF_LOSS or (risky and broken):
             return look.score >= RESUME and self._visibility(look) > ALIKE
         return look.score >= LOST
+
+    def _edge_gap(self, box: Box) -> float:
+        far_gaps = np.subtract(self.picture.shape[1::-1], box.corners[2:])
+        return min(box.x, box.y, *far_gaps) / min(box.w, box.h)
 
     def _visibility(self, look: Look) -> float:
         return self.motion.visibility.measure(self.memory, self.picture, look.box, False).mean()
