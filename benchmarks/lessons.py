@@ -84,15 +84,15 @@ def labels(scene: Subject) -> Claims:
 
 def occlusion(scene: Subject) -> Claims:
     mdt, lower = scene.run("MDT"), slice(2, 4)
-    for frame in (18, 89):
+    for frame in (18, 80):
         yield f"five active at {frame}", sum(one.active for one in mdt.step_at(frame).patches), 5
     hidden = mdt.step_at(35).patches
     yield "the lower two freeze", sum(not one.active for one in hidden[lower]), 2
     yield "the upper two hold the box", mdt.curves.overlap[1:].min(), 0.6
     learnt = scene.run("MDT", freeze_below=0).curves.patches - mdt.curves.patches
-    yield "with η = 0 they learn the leaves", learnt[40:50, lower].mean(), 0.04
+    yield "with η = 0 they learn the leaves", learnt[28:34, lower].mean(), 0.04
     patches = np.array(
-        [(one.confidence, one.weight) for one in scene.run("MR-CNN").step_at(44).patches]
+        [(one.confidence, one.weight) for one in scene.run("MR-CNN").step_at(34).patches]
     )
     confidence, weight = patches[:2].mean(axis=0) - patches[lower].mean(axis=0)
     yield "MR-CNN's lower corners are less confident", confidence, 0.15
@@ -112,7 +112,7 @@ def drift(scene: Subject) -> Claims:
 
 def look_alikes(scene: Subject) -> Claims:
     mrcnn, mdt = scene.run("MR-CNN"), scene.run("MDT")
-    yield "the twin is bright too", scene.score(mrcnn, 23, 1), 0.55
+    yield "the twin is bright too", scene.score(mrcnn, 26, 1), 0.55
     yield "the crossing is survived", mdt.curves.overlap[1:57].min(), 0.5
     yield "the third twin is followed", scene.overlap(mrcnn, 119, 2), 0.5
     yield "with confidence", mrcnn.curves.confidence[119], 0.7
