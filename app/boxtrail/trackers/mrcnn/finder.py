@@ -17,7 +17,7 @@ LOST, SURE, LEAP, RESUME = 0.25, 0.4, 0.45, 0.55
 """The least score: to be found, to be learnt from, to be found far away, and after a loss."""
 BRIEF_LOSS = 3
 """For this many frames, a target is taken back as readily as it was kept."""
-SUSPECT = 0.45
+SUSPECT, SUSPECT_INTERVAL = 0.45, 3
 """While the patches' confidence is below this, the box may be on what hides the target."""
 ALIKE, IN_VIEW = 0.35, 0.5
 """The least visibility: after a loss; and to be learnt from, or to leave a match for."""
@@ -45,7 +45,7 @@ class Finder:
     def verdict(self, near: Look, area: Area, weights: np.ndarray) -> tuple[Look, Box | None]:
         """The look to go by and, if the target is lost, the best guess at its box."""
         found, best = self._is_target(near), near
-        suspect = self.motion.patches.mean() < SUSPECT and not self.motion.uncollected % 4
+        suspect = self.motion.patches.mean() < SUSPECT and not self.motion.uncollected % SUSPECT_INTERVAL
         if not found or near.score < SURE or suspect:
             far = self._search(area, weights)
             strays = found and self.neighbours and not overlap(far.box, near.box)
