@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int:
         python = set_up("dev")
         install_debian_packages(QT_PACKAGES + TEST_PACKAGES)
         os.chdir(ROOT)
-        command = [str(python), "-m", "pytest", *arguments[1:]]
+        command = [str(python), "-m", "pytest", "--numprocesses=2", *arguments[1:]]
     else:
         python = set_up()
         install_debian_packages(QT_PACKAGES)
