@@ -59,7 +59,8 @@ class Mrcnn(Learner[Model, Motion]):
         self._studied_score = model.scores(view.read(np.array([example.box])).features).mean()
         if self.settings.centring:
             model.foreground.learn(example.picture, example.box, USERS_RATE, view.points)
-        return samples.from_user(self.rng, self.settings, encoder, view, example, mistake)
+        first = not self.memory.users
+        return samples.from_user(self.rng, self.settings, encoder, view, example, mistake, first)
 
     def correct(self, picture: Picture, box: Iterable[float], *, frame: int | None = None) -> None:
         self._require_start()
