@@ -45,7 +45,9 @@ class Finder:
     def verdict(self, near: Look, area: Area, weights: np.ndarray) -> tuple[Look, Box | None]:
         """The look to go by and, if the target is lost, the best guess at its box."""
         found, best = self._is_target(near), near
-        suspect = self.motion.patches.mean() < SUSPECT and not self.motion.uncollected % SUSPECT_INTERVAL
+        suspect = (
+            self.motion.patches.mean() < SUSPECT and not self.motion.uncollected % SUSPECT_INTERVAL
+        )
         if not found or near.score < SURE or suspect:
             far = self._search(area, weights)
             strays = found and self.neighbours and not overlap(far.box, near.box)
