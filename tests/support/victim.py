@@ -5,6 +5,7 @@ each time that an edit has been saved and exported.
 """
 
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -33,6 +34,8 @@ def tracking(clip, box, project):
     """`boxtrail track`, from when the project holds some of its boxes."""
     options = ["--tracker", "mdt", "--box", ",".join(map(str, box)), "-o", project]
     command = [sys.executable, "-m", "boxtrail", "track", clip, *options]
+    # Tests begun as a background job ignore Ctrl+C, and the child would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
         try:
             while not (project.exists() and open_project(project).tracks[-1].rows["run"].any()):
