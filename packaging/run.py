@@ -16,13 +16,14 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-if sys.version_info < (3, 15):
-    sys.exit(f"boxtrail needs Python 3.15 or later; this is {sys.version.split()[0]}.")
+PINNED_PYTHON = (3, 15)  # the least; the pinned packages may have no wheels for later ones
+if sys.version_info < PINNED_PYTHON:
+    needed = ".".join(map(str, PINNED_PYTHON))
+    sys.exit(f"boxtrail needs Python {needed} or later; this is {sys.version.split()[0]}.")
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PINS = ROOT / "packaging" / "constraints.txt"
-PINNED_PYTHON = (3, 15)  # the pinned torch and numpy may have no wheels for later ones
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 QT_PACKAGES = """

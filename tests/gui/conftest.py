@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from boxtrail.gui import worker
+from boxtrail.assist import scheduler
 from boxtrail.gui.window import MainWindow
 from support.clips import read_stamp, write_clip
 from support.scripted import Scripted, truth
@@ -70,6 +70,6 @@ class Script:
 @pytest.fixture
 def script(monkeypatch, new_user):
     script = Script()
-    monkeypatch.setattr(worker, "create_tracker", script.create)
+    monkeypatch.setattr(scheduler, "create_tracker", script.create)
     yield script
     script.go_on.set()

@@ -3,7 +3,7 @@ import time
 import pytest
 
 import boxtrail
-from boxtrail.gui import worker
+from boxtrail.assist import scheduler
 from boxtrail.trackers.contract import WeightsUnavailable
 from support.clips import read_stamp, write_clip
 from support.scripted import truth
@@ -153,7 +153,7 @@ def test_without_weights_mdt_is_offered(user, script, monkeypatch):
             raise WeightsUnavailable("No network.")
         return script.create(name)
 
-    monkeypatch.setattr(worker, "create_tracker", create)
+    monkeypatch.setattr(scheduler, "create_tracker", create)
     user.press("T")
     user.finish_runs()
     user.click(user.window.notices.buttons["Use MDT"])

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 
 from boxtrail.assist.evidence import EvidenceCache
 from boxtrail.assist.plans import Advance, Ended, Pictures, Plan, Report, Request, Task
@@ -12,8 +13,7 @@ from boxtrail.project.changes import Run
 from boxtrail.project.document import Cause, Event, Project
 from boxtrail.project.rows import NO_ROWS, Rows, overlaid
 from boxtrail.results import Progress, no_progress
-from boxtrail.trackers import Settings, Tracker
-lazy from boxtrail.trackers.hardware import share_cores
+from boxtrail.trackers import Settings
 
 
 @dataclass
@@ -122,13 +122,7 @@ def run_to_end(
     evidence: EvidenceCache | None = None,
 ) -> None:
     """Carry out each object's plans in order, on this thread, with its tracker's settings."""
-
-    def create(run: Run) -> Tracker:
-        share_cores(project.footage.size)
-        tracker = tracker_for(run)
-        tracker.explain = evidence is not None
-        return tracker
-
+    create = partial(tracker_for, size=project.footage.size, explain=evidence is not None)
     scheduler = Scheduler(pictures, create)
     assistant = Assistant(project, scheduler.submit)
     waiting = {id: iter(own) for id, own in plans.items()}

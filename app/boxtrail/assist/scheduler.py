@@ -14,8 +14,9 @@ from boxtrail.assist.repair import repair
 from boxtrail.errors import Cancelled
 from boxtrail.geometry import Box
 from boxtrail.project.changes import Run
-from boxtrail.results import Status
+from boxtrail.results import Progress, Status, no_progress
 from boxtrail.trackers import Tracker, create_tracker
+lazy from boxtrail.trackers.hardware import share_cores
 
 MOST_TRACKERS = 10
 """Held at once, running or idle. Further objects wait for a place."""
@@ -23,8 +24,14 @@ MOST_TRACKERS = 10
 _TASKS = {Task.FOLLOW: follow, Task.REPAIR: repair, Task.FILL: fill}
 
 
-def tracker_for(run: Run) -> Tracker:
-    return create_tracker(run.tracker, **run.settings)
+def tracker_for(
+    run: Run, size: tuple[int, int], explain: bool, progress: Progress = no_progress
+) -> Tracker:
+    """For pictures of `size`. `progress` follows a download of weights."""
+    share_cores(size)
+    tracker = create_tracker(run.tracker, progress=progress, **run.settings)
+    tracker.explain = explain
+    return tracker
 
 
 @dataclass
@@ -36,7 +43,7 @@ class _Kept:
 class Scheduler:
     """Used by one thread. Others stop a run through its request's `cancelled`."""
 
-    def __init__(self, pictures: Pictures, create: Callable[[Run], Tracker] = tracker_for) -> None:
+    def __init__(self, pictures: Pictures, create: Callable[[Run], Tracker]) -> None:
         self._pictures = pictures
         self._create = create
         self._waiting: deque[Request] = deque()

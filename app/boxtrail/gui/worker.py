@@ -9,13 +9,12 @@ from PySide6.QtCore import QObject, QThread
 
 from boxtrail.assist.evidence import EvidenceCache
 from boxtrail.assist.plans import Advance, Report, Request
-from boxtrail.assist.scheduler import Scheduler
+from boxtrail.assist.scheduler import Scheduler, tracker_for
 from boxtrail.errors import Cancelled
 from boxtrail.footage import Picture
 from boxtrail.gui.background import STACK_BYTES
 from boxtrail.project.changes import Run
-from boxtrail.trackers import Tracker, create_tracker
-lazy from boxtrail.trackers.hardware import share_cores
+from boxtrail.trackers import Tracker
 
 if TYPE_CHECKING:
     from boxtrail.media import Video
@@ -86,11 +85,14 @@ class TrackingWorker(QThread):
         self._switch(None)
 
     def __getitem__(self, frame: int) -> Picture:
+        if self._picture is None or self._picture[0] != frame:
+            self._picture = frame, self._opened()[frame]
+        return self._picture[1]
+
+    def _opened(self) -> Video:
         if self._video is None:
             raise Cancelled("The video was closed.")
-        if self._picture is None or self._picture[0] != frame:
-            self._picture = frame, self._video[frame]
-        return self._picture[1]
+        return self._video
 
     def _switch(self, video: Video | None) -> None:
         if self._video is not None:
@@ -103,14 +105,11 @@ class TrackingWorker(QThread):
                 raise Cancelled("The download was stopped.")
             self.download = done, total
 
+        video = self._opened()
         try:
-            tracker = create_tracker(run.tracker, progress=progress, **run.settings)
+            return tracker_for(run, (video.width, video.height), True, progress)
         finally:
             self.download = None
-        if self._video:
-            share_cores((self._video.width, self._video.height))
-        tracker.explain = True
-        return tracker
 
     def _deliver(self, report: Report) -> None:
         request, news = report

@@ -30,10 +30,9 @@ def _terms_of(figures: np.ndarray) -> list[Term]:
     """The patches, after the global model if the tracker has one."""
     terms: list[Term] = []
     for record in figures[figures["patch_count"] > 0]:
-        columns = (record[f"patch_{name}"].tolist() for name in Term._fields[2:])
-        terms = list(map(Term, PATCH_NAMES, PATCH_COLOURS, *columns, strict=False))[
-            : record["patch_count"]
-        ]
+        count = record["patch_count"]
+        columns = (record[f"patch_{name}"][:count].tolist() for name in Term._fields[2:])
+        terms = list(map(Term, PATCH_NAMES[:count], PATCH_COLOURS[:count], *columns, strict=True))
         if not np.isnan(whole := float(record["global_confidence"])):
             share = 1 - sum(term.weight for term in terms)
             terms.insert(0, Term("global", None, whole, share, True))

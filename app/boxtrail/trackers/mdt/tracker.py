@@ -99,7 +99,8 @@ class Mdt(Learner[Model, Motion]):
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         frame, picture, box = example
         self.model.foreground.learn(picture, box, USERS_RATE)
-        self.model.size.learn(picture, box, USERS_RATE)
+        if self.settings.size_filter:
+            self.model.size.learn(picture, box, USERS_RATE)
         shown = [thumbnail(picture, box, frame, by_user=True)]
         if mistake:
             shown.append(thumbnail(picture, mistake, frame, positive=False, by_user=True))
@@ -116,11 +117,9 @@ class Mdt(Learner[Model, Motion]):
         settings, motion, last = self.settings, self.motion, to_states(self.box)
         change, spread = motion.velocity, settings.spread
         if settings.optical_flow:
-            flow = (
-                None
-                if motion.missing
-                else motion.surroundings.flow(picture, motion.active, FLOW_INNER).change
-            )
+            flow = None
+            if not motion.missing:
+                flow = motion.surroundings.flow(picture, motion.active, FLOW_INNER).change
             if flow is None:
                 spread *= BLIND_SPREAD
             else:
@@ -187,9 +186,8 @@ class Mdt(Learner[Model, Motion]):
                 return np.ones(PATCHES)
             visibility, found = self.motion.visibility, not self.motion.missing
             kept = visibility.colours_kept(model.foreground, picture, box, found)
-            return kept * (
-                1 - COVER_COST * (1 - visibility.measure(self.memory, picture, box, found))
-            )
+            covered = 1 - visibility.measure(self.memory, picture, box, found)
+            return kept * (1 - COVER_COST * covered)
 
         look = particles.look(self.rng, self.settings, model.networks, view, prediction, seen)
         change = look.estimate - state

@@ -18,7 +18,10 @@ LOST, SURE, LEAP, RESUME = 0.25, 0.4, 0.45, 0.55
 BRIEF_LOSS = 3
 """For this many frames, a target is taken back as readily as it was kept."""
 SUSPECT, SUSPECT_INTERVAL = 0.45, 3
-"""While the patches' confidence is below this, the box may be on what hides the target."""
+"""While the patches' confidence is below this, the box may be on what hides the target.
+
+A wider look costs several ordinary ones, so it is then taken only once in this many frames.
+"""
 ALIKE, IN_VIEW = 0.35, 0.5
 """The least visibility: after a loss; and to be learnt from, or to leave a match for."""
 TOUCHING, SAME_BOX = 0.2, 0.45

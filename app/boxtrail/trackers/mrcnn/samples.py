@@ -49,17 +49,17 @@ def from_user(
         negatives = there.read(wrong[overlap(wrong, box) < 0.5]).joined(negatives)
         shown.append(thumbnail(picture, mistake, frame, positive=False, by_user=True))
     if settings.augment:
-        for copy, aligned in _copies(encoder.window(picture, box, COPY_REACH)):
+        window = encoder.window(picture, box, COPY_REACH)
+        for copy, aligned in _copies(window):
             view = encoder.encode(copy)
             positives = positives.joined(view.read(sampling.positives(rng, box, 4)))
             if aligned:
                 near.append(_misses(rng, view, box, 12))
-    if settings.augment and first:
-        # One picture cannot tell the target from the background that it is about to leave.
-        window = encoder.window(picture, box, COPY_REACH)
-        without, elsewhere = (encoder.encode(_swapped(window, box, one)) for one in (True, False))
-        negatives = negatives.joined(without.read(sampling.positives(rng, box, 32)))
-        positives = positives.joined(elsewhere.read(sampling.positives(rng, box, 24)))
+        if first:  # one picture cannot tell the target from the background that it will leave
+            without = encoder.encode(_swapped(window, box, inside=True))
+            elsewhere = encoder.encode(_swapped(window, box, inside=False))
+            negatives = negatives.joined(without.read(sampling.positives(rng, box, 32)))
+            positives = positives.joined(elsewhere.read(sampling.positives(rng, box, 24)))
     return _packed(frame, positives, negatives, near, shown)
 
 
