@@ -115,6 +115,8 @@ def draw_and_track(user: WatchedWindow) -> float:
 
 
 def track(user: WatchedWindow) -> Figures:
+    from boxtrail.project.rows import is_keyframe
+
     workspace = user.workspace
     yield "First box to first tracked frame", f"{draw_and_track(user):.2f} s"
     began = user.wait(lambda: workspace.frame >= 20)
@@ -123,9 +125,12 @@ def track(user: WatchedWindow) -> Figures:
     yield "Tracking in the window", f"{(workspace.frame - first) / seconds:.0f} frames/s"
     delays = []
     for _ in range(8):
+        user.wait(lambda: workspace.track.box_at(workspace.frame))
         frame, box = workspace.frame, workspace.track.box_at(workspace.frame)
-        began = user.drag(box.centre, box.moved(8, 0).centre)
+        began = user.drag(box.centre, box.moved(16, 0).centre)
         delays.append(user.wait(lambda frame=frame: user.paintings[-1][1] > frame) - began)
+        if not is_keyframe(workspace.track.row_at(frame)).any():
+            raise RuntimeError("The drag made no correction.")
         user.rest(0.5)
     yield "Correction to next tracked frame", spread(delays, 50)
     user.press("Esc")
@@ -206,6 +211,7 @@ def main(folder: Path, parts: list[str]) -> None:
     import workload
 
     made = workload.build(folder)
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")  # as the program does
     os.environ["FIRST_BOX"] = json.dumps(workload.true_boxes(0, np.zeros(1))[0].tolist())
     for part in parts:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:

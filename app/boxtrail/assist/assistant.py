@@ -122,8 +122,7 @@ def run_to_end(
     evidence: EvidenceCache | None = None,
 ) -> None:
     """Carry out each object's plans in order, on this thread, with its tracker's settings."""
-    create = partial(tracker_for, size=project.footage.size, explain=evidence is not None)
-    scheduler = Scheduler(pictures, create)
+    scheduler = Scheduler(pictures, partial(tracker_for, explain=evidence is not None))
     assistant = Assistant(project, scheduler.submit)
     waiting = {id: iter(own) for id, own in plans.items()}
 

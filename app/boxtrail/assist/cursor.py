@@ -1,6 +1,6 @@
 """One object's place in a run, and the steps that following, repairing and filling share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from boxtrail.geometry import Box, overlap
 from boxtrail.project.rows import is_protected
 from boxtrail.project.track import Track
 from boxtrail.results import Status
+lazy from boxtrail.trackers.hardware import share_cores
 
 
 class Stretch(NamedTuple):
@@ -35,6 +36,8 @@ class Cursor:
     pupil: Pupil
     pictures: Pictures
     neighbours: Callable[[int], Sequence[Box]] = lambda frame: ()
+    company: Sized = ()
+    """The other runs that share this pass over the video."""
     _begun: bool = False
 
     def __getitem__(self, frame: int) -> Picture:
@@ -48,6 +51,7 @@ class Cursor:
         box = self.request.track.box_at(frame)
         if box is None:
             return False
+        share_cores(0)  # decoding rests while the tracker learns
         if self._begun:
             self.pupil.go_to(self, frame, box)
         else:
@@ -65,9 +69,9 @@ class Cursor:
         run = self.request.pass_id(returning)
         lost = 0
         for frame in frames:
-            step = self.pupil.tracker.step(
-                self[frame], frame=frame, neighbours=self.neighbours(frame)
-            )
+            picture = self[frame]
+            share_cores(np.size(picture) / (1 + len(self.company)))
+            step = self.pupil.tracker.step(picture, frame=frame, neighbours=self.neighbours(frame))
             lost = lost + 1 if step.status is Status.LOST else 0
             yield Advance(task, frame, row_of(step, frame, run), step, returning)
             if lost == self.request.plan.patience:

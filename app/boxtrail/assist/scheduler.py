@@ -16,7 +16,6 @@ from boxtrail.geometry import Box
 from boxtrail.project.changes import Run
 from boxtrail.results import Progress, Status, no_progress
 from boxtrail.trackers import Tracker, create_tracker
-lazy from boxtrail.trackers.hardware import share_cores
 
 MOST_TRACKERS = 10
 """Held at once, running or idle. Further objects wait for a place."""
@@ -24,11 +23,8 @@ MOST_TRACKERS = 10
 _TASKS = {Task.FOLLOW: follow, Task.REPAIR: repair, Task.FILL: fill}
 
 
-def tracker_for(
-    run: Run, size: tuple[int, int], explain: bool, progress: Progress = no_progress
-) -> Tracker:
-    """For pictures of `size`. `progress` follows a download of weights."""
-    share_cores(size)
+def tracker_for(run: Run, explain: bool, progress: Progress = no_progress) -> Tracker:
+    """`progress` follows a download of weights."""
     tracker = create_tracker(run.tracker, progress=progress, **run.settings)
     tracker.explain = explain
     return tracker
@@ -95,7 +91,9 @@ class Scheduler:
     def _turns(self, request: Request) -> Iterator[Advance]:
         if not request.cancelled.is_set():
             neighbours = partial(self._neighbours, request)
-            cursor = Cursor(request, self._pupil(request), self._pictures, neighbours)
+            cursor = Cursor(
+                request, self._pupil(request), self._pictures, neighbours, self._running
+            )
             yield from _TASKS[request.plan.task](cursor)
 
     def _pupil(self, request: Request) -> Pupil:

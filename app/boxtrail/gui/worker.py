@@ -85,14 +85,11 @@ class TrackingWorker(QThread):
         self._switch(None)
 
     def __getitem__(self, frame: int) -> Picture:
-        if self._picture is None or self._picture[0] != frame:
-            self._picture = frame, self._opened()[frame]
-        return self._picture[1]
-
-    def _opened(self) -> Video:
         if self._video is None:
             raise Cancelled("The video was closed.")
-        return self._video
+        if self._picture is None or self._picture[0] != frame:
+            self._picture = frame, self._video[frame]
+        return self._picture[1]
 
     def _switch(self, video: Video | None) -> None:
         if self._video is not None:
@@ -105,9 +102,8 @@ class TrackingWorker(QThread):
                 raise Cancelled("The download was stopped.")
             self.download = done, total
 
-        video = self._opened()
         try:
-            return tracker_for(run, (video.width, video.height), True, progress)
+            return tracker_for(run, True, progress)
         finally:
             self.download = None
 

@@ -56,7 +56,9 @@ class Cursors:
             if other is not cursor and self._reads - other.last_read < _PATIENCE
         ] + [cursor]
         self._share_out()
-        return Need(number, self.windows[cursor].start, cursor)
+        # A jump is quicker without the frames behind it. They are fetched once it has settled.
+        first = self.windows[cursor].start
+        return Need(number, first if cursor.direction else max(first, number - 1), cursor)
 
     def wanted(self, number: int) -> bool:
         return any(number in window for window in self.windows.values())

@@ -5,13 +5,16 @@ import torch
 from boxtrail.errors import InputError
 
 _THREADS = torch.get_num_threads()
-_HEAVY_PIXELS = 1_500_000
+_HEAVY_BYTES = 4_500_000
+_spared = False
 
 
-def share_cores(size: tuple[int, int]) -> None:
-    """Leave a core to the decoding of a large video: torch's threads would all wait for it."""
-    spared = size[0] * size[1] > _HEAVY_PIXELS
-    torch.set_num_threads(max(_THREADS - spared, 1))
+def share_cores(decoded: float) -> None:
+    """Leave a core to decoding when it makes many bytes a step, or torch's threads all wait."""
+    global _spared
+    if _spared != (decoded > _HEAVY_BYTES):
+        _spared = not _spared
+        torch.set_num_threads(max(_THREADS - _spared, 1))
 
 
 def choose_device(name: str) -> torch.device:

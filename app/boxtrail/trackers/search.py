@@ -10,7 +10,8 @@ from boxtrail.geometry import Box
 from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.sampling import cut
 
-_TEMPLATE_SIDE = 10
+_TEMPLATE_SIDE = 16
+_NEIGHBOURHOOD, _LEAST_CONTRAST, _COLOUR_GAIN = (15, 15), 8, 0.12
 _LARGEST_SIDE = 480
 
 
@@ -29,10 +30,18 @@ def likely_place(
     sides = (zoom * like[2:]).round().clip(2, _TEMPLATE_SIDE).astype(int)
     small = cut(picture, Box(0, 0, *size), shrunk.tolist())
     template = cv2.resize(look, sides.tolist(), interpolation=cv2.INTER_AREA)
-    likeness = cv2.matchTemplate(small, template, cv2.TM_CCOEFF_NORMED)
+    likeness = cv2.matchTemplate(_evened(small), _evened(template), cv2.TM_CCOEFF_NORMED)
     for box in passed_over:
         corner = box.centre * zoom - sides / 2
         (x1, y1), (x2, y2) = np.ceil([corner - sides / 2, corner + sides / 2]).clip(0).astype(int)
         likeness[y1:y2, x1:x2] = -1
     centre = (cv2.minMaxLoc(likeness)[3] + sides / 2) / zoom
     return like.moved(*(centre - like.centre))
+
+
+def _evened(pixels: Picture) -> np.ndarray:
+    """Detail of even contrast, and colour. Plain pixels match any strong edge best."""
+    values = cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb).astype(np.float32)
+    detail = values[..., 0] - cv2.blur(values[..., 0], _NEIGHBOURHOOD)
+    contrast = np.sqrt(cv2.blur(detail * detail, _NEIGHBOURHOOD) + _LEAST_CONTRAST**2)
+    return np.dstack([detail / contrast, _COLOUR_GAIN * (values[..., 1:] - 128)])

@@ -18,25 +18,27 @@ from boxtrail.trackers.sampling import cut, grown
 USERS, OWN = 6, 16
 TOO_RECENT = 4
 """The latest samples are left out, or a cover that creeps in would match itself."""
-NOISE, FIRST_ERROR = 8.0, 22.0
+NOISE, FIRST_ERROR = 4.0, 12.0
 """Grey levels: a difference that means nothing, and the one expected before any is seen."""
 HIDDEN, WIDTH = 0.5, 0.2
 """A patch is half visible when the logarithm of its error is this much above the usual one."""
 RATE, LARGEST_STEP = 0.15, 0.2
+COLOUR_POWER = 1.5
 _SLACK = 1
 """Cells by which a patch may have shifted."""
 _SIDE = LOOK_SIDE // 2
-_CORNERS = np.array([(0, 0), (0, 2), (2, 0), (2, 2), (1, 1)]) * _SIDE // 2
-"""Row and column of the four quadrants, then of the centre."""
+_CORNERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * _SIDE
+"""Row and column of the four quadrants."""
 
 
 @dataclass
 class Visibility:
     usual: np.ndarray = field(default_factory=lambda: np.full(len(_CORNERS), np.log(FIRST_ERROR)))
     usual_colours: np.ndarray | None = None
+    lately: np.ndarray = field(default_factory=lambda: np.ones(len(_CORNERS)))
 
     def measure(self, memory: Memory, picture: Picture, box: Box, found: bool) -> np.ndarray:
-        """From 0 to 1, for the four quadrants and the centre."""
+        """From 0 to 1, for each quadrant."""
         frames = memory.users[-USERS:] + memory.own[-OWN:-TOO_RECENT]
         known = _patches(np.stack([samples.look for samples in frames]))
         side = LOOK_SIDE + 2 * _SLACK
@@ -48,6 +50,14 @@ class Visibility:
         excess = np.log(squares.min(axis=(1, 2)) / now.shape[2] + NOISE**2) / 2 - self.usual
         self.usual += found * RATE * excess.clip(max=LARGEST_STEP)
         return expit((HIDDEN - excess) / WIDTH)
+
+    def in_view(self, seen: np.ndarray, kept: np.ndarray, cost: float, found: bool) -> np.ndarray:
+        """The share of its confidence that each patch keeps. One that looks covered loses `cost`."""
+        now = kept * (1 - cost * (1 - seen))
+        if not found:
+            return now
+        self.lately = (self.lately + now) / 2  # a cover lasts, and noise does not
+        return self.lately
 
     def colours_kept(
         self, foreground: Foreground, picture: Picture, box: Box, found: bool
@@ -62,10 +72,11 @@ class Visibility:
             self.usual_colours = amounts.copy()
         lack = self.usual_colours - amounts
         self.usual_colours -= found * RATE * lack.clip(max=LARGEST_STEP)
-        return np.exp(-lack.clip(0))
+        return np.exp(-COLOUR_POWER * lack.clip(0))
 
 
 def _patches(looks: np.ndarray) -> np.ndarray:
-    """5 x N x values."""
+    """4 x N x values, sorted in each channel: a target that bends only moves its pixels about."""
     parts = [looks[:, y : y + _SIDE, x : x + _SIDE] for y, x in _CORNERS]
-    return np.stack(parts).reshape(len(parts), len(looks), -1) - 128
+    channels = np.stack(parts).reshape(len(parts), len(looks), -1, 3).mT
+    return np.sort(channels).reshape(len(parts), len(looks), -1) - 128

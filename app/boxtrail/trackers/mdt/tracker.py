@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from boxtrail.trackers.mdt.patches import PATCHES, SIDE, View, patch_boxes
 from boxtrail.trackers.mdt.settings import MdtSettings
 from boxtrail.trackers.mdt.size import SizeFilter
 from boxtrail.trackers.memory import Samples, thumbnail
-from boxtrail.trackers.sampling import kept_inside, scatter
+from boxtrail.trackers.sampling import grown, kept_inside, scatter
 from boxtrail.trackers.search import likely_place
 from boxtrail.trackers.states import damp_sizes, to_boxes, to_states
 from boxtrail.trackers.visibility import Visibility
@@ -40,6 +41,10 @@ LOST, SURE, RESUME = 0.55, 0.7, 0.82
 COVER_COST = 0.3
 """The share of its confidence that a patch loses when it looks wholly covered."""
 BRIEF_LOSS = 3
+PLAUSIBLE = 0.75
+"""A place this confident is the best guess at a lost target, though too doubtful to resume on."""
+SEARCH_GROWTH = 0.25
+"""A lost target is looked for at sizes up to this logarithm larger or smaller."""
 COVERED = 0.3
 """A guarded global update leaves out patches less confident than this."""
 FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.5, 0.1, 0.1
@@ -69,6 +74,8 @@ class Motion:
     visibility: Visibility = field(default_factory=Visibility)
     missing: int = 0
     """Frames since the target was last found."""
+    guess: Box | None = None
+    """A better one than the last box carried on, if this frame's search gave it."""
     untrained: int = 0
     tried: tuple[Box, ...] = ()
     """The latest places searched in vain."""
@@ -129,6 +136,7 @@ class Mdt(Learner[Model, Motion]):
         offsets[::2] += motion.velocity - change  # in case the flow is that of something in front
         look, box = self._look(self.model, picture, self._kept(last + change), offsets, spread)
         lost = motion.missing >= BRIEF_LOSS
+        motion.guess = None
         if lost and settings.search_when_lost and look.confidence < RESUME:
             look, box = self._search(picture, neighbours) or (look, box)
 
@@ -145,7 +153,7 @@ class Mdt(Learner[Model, Motion]):
         else:
             motion.missing += 1
             motion.velocity *= COASTING
-            status, box = Status.LOST, self._kept(last + motion.velocity)
+            status, box = Status.LOST, motion.guess or self._kept(last + motion.velocity)
         self._seen = look
         return self._step(look, box, status)
 
@@ -164,36 +172,48 @@ class Mdt(Learner[Model, Motion]):
     def _search(self, picture: Picture, neighbours: Sequence[Box]) -> tuple[Look, Box] | None:
         """Try one likely place. Drift may have spoilt the model, so the user's has turns too."""
         motion, afresh = self.motion, self.motion.missing % 2
-        memory = replace(self.memory, own=()) if afresh else self.memory
-        model = self._taught_model if afresh else self.model
-        place = likely_place(self.rng, memory, picture, self.box, [*neighbours, *motion.tried])
+        model, memory, visibility = self.model, self.memory, motion.visibility
+        if afresh:
+            model, memory, motion.visibility = (
+                self._taught_model,
+                replace(memory, own=()),
+                Visibility(),
+            )
+        like = grown(self.box, float(np.exp(self.rng.uniform(-SEARCH_GROWTH, SEARCH_GROWTH))))
+        place = likely_place(self.rng, memory, picture, like, [*neighbours, *motion.tried])
         motion.tried = (*motion.tried[-2:], place)
         look, box = self._look(model, picture, place, motion.offsets, self.settings.spread)
-        if look.confidence < RESUME or look.active.sum() < PATCHES - 1:
-            return None
-        if afresh:
-            self.model, self.memory = deepcopy(model), memory
-        return look, box
+        if look.confidence >= RESUME and look.active.sum() > PATCHES / 2:
+            if afresh:
+                self.model, self.memory = deepcopy(model), memory
+            return look, box
+        motion.visibility = visibility
+        if afresh and look.confidence > PLAUSIBLE and not neighbours:
+            motion.guess, motion.tried = box, ()
+        return None
 
     def _look(
         self, model: Model, picture: Picture, expected: Box, offsets: np.ndarray, spread: float
     ) -> tuple[Look, Box]:
         state, view = to_states(expected), self._view(picture, expected, model.foreground)
         prediction = Prediction(state, offsets, spread, self.motion.weights)
-
-        def seen(box: Box) -> np.ndarray:
-            if not self.settings.notice_cover:
-                return np.ones(PATCHES)
-            visibility, found = self.motion.visibility, not self.motion.missing
-            kept = visibility.colours_kept(model.foreground, picture, box, found)
-            covered = 1 - visibility.measure(self.memory, picture, box, found)
-            return kept * (1 - COVER_COST * covered)
-
+        seen = partial(self._in_view, model, picture)
         look = particles.look(self.rng, self.settings, model.networks, view, prediction, seen)
         change = look.estimate - state
         if self.settings.size_filter:
             damp_sizes(change, SIZE_RATE, SHAPE_RATE)
         return look, self._kept(state + change)
+
+    def _in_view(self, model: Model, picture: Picture, box: Box) -> np.ndarray:
+        """The share of its confidence that each patch of `box` keeps, given any cover."""
+        if not self.settings.notice_cover:
+            return np.ones(PATCHES)
+        visibility, found = self.motion.visibility, not self.motion.missing
+        kept = visibility.colours_kept(model.foreground, picture, box, found)
+        kept = visibility.in_view(
+            visibility.measure(self.memory, picture, box, found), kept, COVER_COST, found
+        )
+        return np.r_[kept, kept.mean()]  # the centre is a quarter of each quadrant
 
     def _step(self, look: Look, box: Box, status: Status) -> Step:
         trace = None

@@ -30,6 +30,7 @@ from boxtrail.trackers.sampling import SMALLEST_SIDE, kept_inside
 REACH, PAPER_REACH = 2.25, 4.0
 """The window's side, in sizes of the target."""
 PRIOR = 0.5
+COVER_COST = 0.4
 SURE_OF_USUAL = 0.6
 """To be learnt from, a score must be this share of the recent ones."""
 FADING = 0.6
@@ -99,7 +100,7 @@ class Mrcnn(Learner[Model, Motion]):
             look, guess = finder.verdict(look, area, weights)
 
         seen, kept = self._visibility(picture, area.expected if guess else look.box, not guess)
-        confidences = look.terms[1:] * seen * kept
+        confidences = look.terms[1:] * kept
         self._look, self._hidden = look, seen.mean() < IN_VIEW or finder.touches(look.box)
         fading = look.score < FADING and seen.mean() < IN_VIEW
         if guess:
@@ -120,7 +121,7 @@ class Mrcnn(Learner[Model, Motion]):
         visibility = self.motion.visibility
         seen = visibility.measure(self.memory, picture, box, found)
         kept = visibility.colours_kept(self.model.foreground, picture, box, found)
-        return np.stack([seen, kept])[:, :4]
+        return np.stack([seen, visibility.in_view(seen, kept, COVER_COST, found)])
 
     def _weigh_models(self) -> np.ndarray:
         """Eq. 13's weights. The paper's are γ/4 each; ours follow the patches' confidence."""
