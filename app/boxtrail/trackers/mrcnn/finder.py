@@ -24,9 +24,11 @@ A wider look costs several ordinary ones, so it is then taken only once in this 
 """
 ALIKE, IN_VIEW = 0.35, 0.5
 """The least visibility: after a loss; and to be learnt from, or to leave a match for."""
-TOUCHING, SAME_BOX = 0.2, 0.45
+CROSSING, TOUCHING, SAME_BOX = 0.1, 0.2, 0.45
 """Overlaps with another object's box."""
-LEAVING, ENTERING = 0.1, 0.75
+BEHIND = 0.8
+"""While two objects cross, one that scores less than this share of its usual is the one behind."""
+LEAVING, ENTERING = 0.5, 0.75
 """Gaps to the picture's edge, in shorter sides of the box."""
 WIDE_REACH, WIDE_PRIOR = 5.0, 0.1
 
@@ -70,6 +72,8 @@ class Finder:
             return False
         if self.touches(look.box, SAME_BOX) and self._visibility(look) < IN_VIEW:
             return False  # of two objects on one box, this is the one behind
+        if motion.crossing and look.score < BEHIND * motion.usual:
+            return False
         left = broken and self._edge_gap(motion.box) < LEAVING
         if left and self.neighbours and self._edge_gap(look.box) > ENTERING:
             return False  # what has left comes back by an edge, so this is a look-alike

@@ -26,6 +26,8 @@ STUCK = 0.5
 """The share of that speed which a box must lose at once to count as stuck."""
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
+LONGEST_CROSSING = 45
+"""Frames. Objects that overlap for longer travel together, as a rider and a bicycle do."""
 LEAST_INSIDE = 0.7
 """With less of its box in the picture, a target is leaving and is not learnt from."""
 
@@ -54,6 +56,8 @@ class Motion:
     visibility: Visibility = field(default_factory=Visibility)
     usual: float = 0.7
     """The recent score."""
+    contact: int = 0
+    """Frames for which its box has overlapped another object's."""
     missing: int = 0
     """Frames since the target was last found."""
     tried: tuple[Box, ...] = ()
@@ -73,6 +77,11 @@ class Motion:
     @property
     def coasting(self) -> Box:
         return self.box.moved(*self.velocity)
+
+    @property
+    def crossing(self) -> bool:
+        """Whether it is passing another object, so its earlier velocity and score stand."""
+        return 0 < self.contact <= LONGEST_CROSSING
 
     def is_stuck(self, found: Box) -> bool:
         """Whether a target that was on the move now seems to be part of the background."""
@@ -104,10 +113,11 @@ class Motion:
     def arrive(self, picture: Picture, box: Box, score: float, patches: np.ndarray) -> None:
         moved = np.subtract(box.centre, self.box.centre) * (not self.missing)
         self.unrest += 0.1 * (np.hypot(*(moved - self.velocity) / box[2:]) - self.unrest)
-        self.velocity += SPEED_RATE * (COASTING * moved - self.velocity)
+        if not self.crossing:
+            self.velocity += SPEED_RATE * (COASTING * moved - self.velocity)
+            self.usual += 0.1 * (score - self.usual)
         self.box, self.surroundings = box, Surroundings.of(picture, box)
         self.patches += (patches - self.patches) / 2
-        self.usual += 0.1 * (score - self.usual)
         self.missing, self.tried = 0, ()
 
     def coast(self, picture: Picture, box: Box, lost: bool) -> None:

@@ -16,7 +16,7 @@ from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.memory import Samples
 from boxtrail.trackers.mrcnn import samples
 from boxtrail.trackers.mrcnn.features import Crops
-from boxtrail.trackers.mrcnn.finder import IN_VIEW, SURE, Finder
+from boxtrail.trackers.mrcnn.finder import CROSSING, IN_VIEW, SURE, Finder
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.mrcnn.heads import part_boxes
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
@@ -29,7 +29,7 @@ from boxtrail.trackers.sampling import SMALLEST_SIDE, kept_inside
 
 REACH, PAPER_REACH = 2.25, 4.0
 """The window's side, in sizes of the target."""
-PRIOR = 0.5
+PRIOR, CROSSING_PRIOR = 0.5, 4.0
 COVER_COST = 0.4
 SURE_OF_USUAL = 0.6
 """To be learnt from, a score must be this share of the recent ones."""
@@ -85,9 +85,10 @@ class Mrcnn(Learner[Model, Motion]):
         weights = self._weigh_models()
         if settings.motion_model:
             flowed = motion.flowed(picture)
-            # Where two objects cross, the flow may be the other one's.
-            flowed = None if finder.touches(motion.box) else flowed
-            area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, PRIOR)
+            # Where two objects cross, the flow and the best match may be the other one's.
+            motion.contact = motion.contact + 1 if finder.touches(motion.box, CROSSING) else 0
+            flowed, prior = (None, CROSSING_PRIOR) if motion.crossing else (flowed, PRIOR)
+            area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, prior)
         else:
             flowed, area = None, Area(motion.box, PAPER_REACH, settings.particles, 0)
 
