@@ -7,6 +7,7 @@ from boxtrail.geometry import Box, overlap
 from boxtrail.trackers.alignment import aligned
 from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.foreground import Foreground
+from boxtrail.trackers.mdt.lasting import LastingDetail
 from boxtrail.trackers.mdt.size import SizeFilter
 from boxtrail.trackers.memory import Memory, Samples, thumbnail
 from boxtrail.trackers.sampling import grown
@@ -46,3 +47,12 @@ def test_grey_footage_with_a_tint_is_not_colourful():
     foreground = Foreground()
     foreground.learn(PICTURE[..., :1] // 2 + np.array([0, 3, 6], np.uint8), BOX, 1)
     assert foreground.colourful == 0
+
+
+@pytest.mark.parametrize(("shift", "least", "most"), [(0, -1, 1), (-25, 4, 25)])
+def test_lasting_detail_points_to_a_target_that_the_box_half_misses(shift, least, most):
+    detail = LastingDetail()
+    for frame in range(20):
+        picture = pasted(np.roll(GROUND, 7 * frame, axis=1), BOX)
+        across, down = detail.offset(picture, BOX.moved(shift, 0))
+    assert least < across < most and abs(down) < 1

@@ -52,7 +52,7 @@ class Visibility:
         return expit((HIDDEN - excess) / WIDTH)
 
     def in_view(self, seen: np.ndarray, kept: np.ndarray, cost: float, found: bool) -> np.ndarray:
-        """The share of its confidence that each patch keeps. One that looks covered loses `cost`."""
+        """The share of its confidence that each patch keeps: a covered one loses `cost`."""
         now = kept * (1 - cost * (1 - seen))
         if not found:
             return now

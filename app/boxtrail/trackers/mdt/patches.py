@@ -31,6 +31,11 @@ def patch_boxes(box: Box) -> list[Box]:
     return [Box.of(one) for one in from_centres(box.centre + PLACES * sides, sides / 2)]
 
 
+def with_centre(quadrants: np.ndarray) -> np.ndarray:
+    """A figure for each patch from the quadrants': the centre is a quarter of each."""
+    return np.r_[quadrants, quadrants.mean()]
+
+
 class View:
     """The picture round a box, prepared once so that any box nearby is quick to read."""
 

@@ -47,7 +47,7 @@ class MdtSettings(Settings):
     )
     guard_updates: bool = setting(
         True,
-        "Guard the global update",
+        "Guard the updates",
         "Leave out patches that look covered, so that the cover is not learnt.",
         paper=False,
     )
@@ -66,7 +66,7 @@ class MdtSettings(Settings):
     centring: bool = setting(
         True,
         "Centre on the target",
-        "Draw the box towards the target's colours, wherever in it they lie.",
+        "Draw the box towards the target's colours or, in grey footage, its lasting detail.",
         paper=False,
     )
     aligning: bool = setting(

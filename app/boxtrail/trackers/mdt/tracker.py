@@ -18,9 +18,10 @@ from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE, Foreground
 from boxtrail.trackers.hardware import choose_dtype
 from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.mdt import particles, training
+from boxtrail.trackers.mdt.lasting import LastingDetail
 from boxtrail.trackers.mdt.networks import Networks
 from boxtrail.trackers.mdt.particles import Look, Prediction
-from boxtrail.trackers.mdt.patches import PATCHES, SIDE, View, patch_boxes
+from boxtrail.trackers.mdt.patches import PATCHES, SIDE, View, patch_boxes, with_centre
 from boxtrail.trackers.mdt.settings import MdtSettings
 from boxtrail.trackers.mdt.size import SizeFilter
 from boxtrail.trackers.memory import Samples, thumbnail
@@ -45,13 +46,15 @@ PLAUSIBLE = 0.75
 """A place this confident is the best guess at a lost target, though too doubtful to resume on."""
 SEARCH_GROWTH = 0.25
 """A lost target is looked for at sizes up to this logarithm larger or smaller."""
+CLEAR = 0.8
+"""A guarded update leaves out patches that keep less of their confidence, as covered."""
 COVERED = 0.3
-"""A guarded global update leaves out patches less confident than this."""
+"""A guarded global update also leaves out those less confident than this."""
 FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.5, 0.1, 0.1
 """How much of a change of size is believed: from optical flow, and from the particles."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""
-CENTRING, ALIGNING = 0.15, 0.7
+CENTRING, GREY_CENTRING, ALIGNING = 0.15, 0.8, 0.7
 FLOW_INNER = 0.7
 """Flow is measured on this share of the box: nearer the edge, it is the background's."""
 SPEED_RATE, COASTING = 0.25, 0.9
@@ -72,6 +75,7 @@ class Motion:
     weights: np.ndarray = field(default_factory=lambda: np.full(PATCHES, 1 / PATCHES))
     active: np.ndarray = field(default_factory=ALL.copy)
     visibility: Visibility = field(default_factory=Visibility)
+    detail: LastingDetail = field(default_factory=LastingDetail)
     missing: int = 0
     """Frames since the target was last found."""
     guess: Box | None = None
@@ -163,6 +167,9 @@ class Mdt(Learner[Model, Motion]):
         if settings.centring and foreground.colourful:
             offset = foreground.colourful * foreground.offset(picture, box)
             box = box.moved(*CENTRING * look.active.mean() * offset)
+        if settings.centring and foreground.colourful < 1:
+            offset = (1 - foreground.colourful) * self.motion.detail.offset(picture, box)
+            box = box.moved(*GREY_CENTRING * offset)
         if settings.size_filter:
             box = size.followed(picture, box)
         if settings.aligning:
@@ -210,10 +217,8 @@ class Mdt(Learner[Model, Motion]):
             return np.ones(PATCHES)
         visibility, found = self.motion.visibility, not self.motion.missing
         kept = visibility.colours_kept(model.foreground, picture, box, found)
-        kept = visibility.in_view(
-            visibility.measure(self.memory, picture, box, found), kept, COVER_COST, found
-        )
-        return np.r_[kept, kept.mean()]  # the centre is a quarter of each quadrant
+        seen = visibility.measure(self.memory, picture, box, found)
+        return with_centre(visibility.in_view(seen, kept, COVER_COST, found))
 
     def _step(self, look: Look, box: Box, status: Status) -> Step:
         trace = None
@@ -245,6 +250,8 @@ class Mdt(Learner[Model, Motion]):
         elif motion.missing or (motion.untrained < settings.update_interval and not young):
             return Update.NONE
         motion.untrained = 0
+        if settings.guard_updates:
+            trusted = trusted & (with_centre(motion.visibility.lately) >= CLEAR)
         boxes, scores = step.candidates.boxes, step.candidates.scores
         wrong = np.flatnonzero(overlap(boxes, step.box) < 0.5)
         hard = boxes[wrong[np.argsort(-scores[wrong])[:24:4]]]
