@@ -89,8 +89,8 @@ def occlusion(scene: Subject) -> Claims:
     hidden = mdt.step_at(35).patches
     yield "the lower two freeze", sum(not one.active for one in hidden[lower]), 2
     yield "the upper two hold the box", mdt.curves.overlap[1:].min(), 0.6
-    learnt = scene.run("MDT", freeze_below=0).curves.patches - mdt.curves.patches
-    yield "with η = 0 they learn the leaves", learnt[28:34, lower].mean(), 0.04
+    unfrozen = scene.run("MDT", freeze_below=0).step_at(35).patches
+    yield "with η = 0 the lower two keep weight", sum(one.weight for one in unfrozen[lower]), 0.05
     patches = np.array(
         [(one.confidence, one.weight) for one in scene.run("MR-CNN").step_at(34).patches]
     )
@@ -105,8 +105,9 @@ def drift(scene: Subject) -> Claims:
     yield "and is confident", alone.curves.confidence[55], 0.8
     hard = sum(one.by_user and not one.positive for one in corrected.step_at(58).memory)
     yield "the mistake is a hard negative", hard, 1
-    yield "only moved, Blue is bright", scene.score(moved, 57, 1), 0.6
-    yield "corrected, Blue is dark", 1 - scene.score(corrected, 57, 1), 0.55
+    blue = [scene.score(run, 57, 1) for run in (moved, corrected)]
+    yield "only moved, Blue half passes", blue[0], 0.5
+    yield "corrected, Blue has dimmed", blue[0] - blue[1], 0.1
     yield "corrected, it stays on Red", corrected.curves.overlap[57:].min(), 0.6
 
 

@@ -18,7 +18,7 @@ from boxtrail.trackers.sampling import cut, grown
 USERS, OWN = 6, 16
 TOO_RECENT = 4
 """The latest samples are left out, or a cover that creeps in would match itself."""
-NOISE, FIRST_ERROR = 4.0, 12.0
+NOISE, FIRST_ERROR = 4.0, 18.0
 """Grey levels: a difference that means nothing, and the one expected before any is seen."""
 HIDDEN, WIDTH = 0.5, 0.2
 """A patch is half visible when the logarithm of its error is this much above the usual one."""

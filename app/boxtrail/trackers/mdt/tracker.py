@@ -39,14 +39,14 @@ LATER_RATE = 0.4
 """Of the first training's learning rate."""
 LOST, SURE, RESUME = 0.55, 0.7, 0.82
 """The least confidence: to be found, to be trusted, and to be found after a longer loss."""
-COVER_COST = 0.3
+COVER_COST = 0.4
 """The share of its confidence that a patch loses when it looks wholly covered."""
 BRIEF_LOSS = 3
 PLAUSIBLE = 0.75
 """A place this confident is the best guess at a lost target, though too doubtful to resume on."""
-SEARCH_GROWTH = 0.25
-"""A lost target is looked for at sizes up to this logarithm larger or smaller."""
-CLEAR = 0.8
+SEARCH_SIZES = (1, 0.8, 1.25)
+"""A lost target is looked for at these multiples of its last size, in turn."""
+CLEAR = 0.75
 """A guarded update leaves out patches that keep less of their confidence, as covered."""
 COVERED = 0.3
 """A guarded global update also leaves out those less confident than this."""
@@ -181,22 +181,21 @@ class Mdt(Learner[Model, Motion]):
         motion, afresh = self.motion, self.motion.missing % 2
         model, memory, visibility = self.model, self.memory, motion.visibility
         if afresh:
-            model, memory, motion.visibility = (
-                self._taught_model,
-                replace(memory, own=()),
-                Visibility(),
-            )
-        like = grown(self.box, float(np.exp(self.rng.uniform(-SEARCH_GROWTH, SEARCH_GROWTH))))
+            model, memory = self._taught_model, replace(memory, own=())
+            motion.visibility = Visibility()
+        growth = SEARCH_SIZES[motion.missing % len(SEARCH_SIZES)]
+        like = grown(motion.surroundings.box, growth)
         place = likely_place(self.rng, memory, picture, like, [*neighbours, *motion.tried])
-        motion.tried = (*motion.tried[-2:], place)
         look, box = self._look(model, picture, place, motion.offsets, self.settings.spread)
         if look.confidence >= RESUME and look.active.sum() > PATCHES / 2:
             if afresh:
                 self.model, self.memory = deepcopy(model), memory
             return look, box
         motion.visibility = visibility
-        if afresh and look.confidence > PLAUSIBLE and not neighbours:
-            motion.guess, motion.tried = box, ()
+        if afresh or look.confidence < PLAUSIBLE:  # else the user's model may look there next
+            motion.tried = (*motion.tried[-2:], place)
+        if afresh and look.confidence >= PLAUSIBLE and not neighbours:
+            motion.guess = box
         return None
 
     def _look(
