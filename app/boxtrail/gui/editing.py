@@ -54,9 +54,6 @@ class Editing(QObject):
     def draw(self) -> None:
         """A new object, with the selected one's label."""
         workspace, project = self._workspace, self.project
-        if isinstance(workspace.tool, DrawTool) and workspace.tool.replaces is None:
-            workspace.use_tool(None)
-            return
 
         def drawn(box: Box) -> None:
             labels = project.vocabulary.labels or (DEFAULT_LABEL,)
