@@ -36,6 +36,14 @@ def test_a_doubt_names_its_span_its_reason_and_its_middle(column, value, reason)
     assert (doubt.first, doubt.frame, doubt.last, doubt.reason) == (40, 45, 50, reason)
 
 
+def test_an_object_lost_for_good_is_doubted_where_it_went():
+    rows = tracked()
+    rows["confidence"][35:] = 0.2
+    rows["box"][40:] = np.nan
+    (doubt,) = doubts_of([Track(1, rows=rows)])
+    assert (doubt.first, doubt.frame, doubt.reason) == (35, 40, "lost")
+
+
 def test_a_jump_is_doubted():
     rows = tracked()
     rows["box"][60:, 1] += 50

@@ -160,7 +160,13 @@ def _spans(track: Track, scores: np.ndarray) -> list[Doubt]:
     # A correction is tracked both ways, so it does most from the middle of the doubt's weight.
     weight = np.cumsum(worst)
     middles = np.searchsorted(weight, weight[starts] - worst[starts] + severity / 2)
-    columns = frames[starts], frames[np.r_[starts[1:], 0] - 1], frames[middles], severity
+    ends = np.r_[starts[1:], len(frames)] - 1
+    # An object that was never found again has probably gone, so the question is when.
+    lost = scores[:, REASONS.index("lost")] > 0
+    if lost[-1] and doubtful[-1] == len(track.rows) - 1:
+        found = np.flatnonzero(~lost[starts[-1] :])
+        middles[-1] = starts[-1] + (found[-1] + 1 if len(found) else 0)
+    columns = frames[starts], frames[ends], frames[middles], severity
     return [
         Doubt(track.id, *values, REASONS[reason])  # type: ignore[call-arg]
         for *values, reason in zip(*(column.tolist() for column in columns), reasons, strict=True)

@@ -71,6 +71,20 @@ def kept_inside(boxes: ArrayLike, size: tuple[int, int]) -> np.ndarray:
     return from_centres(centres(boxes).clip(0, size), sides)
 
 
+def swapped(pixels: Picture, region: Box, box: Box, inside: bool) -> Picture:
+    """A square cut round `box`, with other background in place of the target or of all round it.
+
+    One picture cannot tell the target from the background that it is about to leave.
+    """
+    side = len(pixels)
+    axis = (np.arange(side, dtype=np.float32) + 0.5) / side - 0.5
+    across, down = (2 * axis * region[n] / box[n] for n in (2, 3))
+    middle = ((1 - np.hypot(across, down[:, None])) / 0.2).clip(0, 1).astype(np.float32)
+    share = middle if inside else 1 - middle
+    beside = np.roll(pixels, side // 2, axis=int(box.w < box.h))
+    return cv2.blendLinear(beside, pixels, share, 1 - share)
+
+
 def cut(picture: Picture, box: Box, size: tuple[int, int]) -> Picture:
     """The box resampled to `size` (width, height), with the picture's border repeated.
 

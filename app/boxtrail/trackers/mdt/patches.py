@@ -8,7 +8,7 @@ import numpy as np
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, centres
 from boxtrail.trackers.foreground import Foreground
-from boxtrail.trackers.sampling import cut, from_centres, grown
+from boxtrail.trackers.sampling import cut, from_centres, grown, swapped
 
 PATCHES = 5
 SIDE = 16
@@ -39,12 +39,16 @@ def with_centre(quadrants: np.ndarray) -> np.ndarray:
 class View:
     """The picture round a box, prepared once so that any box nearby is quick to read."""
 
-    def __init__(self, picture: Picture, box: Box, foreground: Foreground | None) -> None:
-        """Without `foreground`, the input is the paper's plain grey."""
+    def __init__(
+        self, picture: Picture, box: Box, foreground: Foreground | None, elsewhere: bool = False
+    ) -> None:
+        """Without `foreground` it is the paper's plain grey. `elsewhere` changes the background."""
         self.region = grown(box, REACH)
         self.rich = foreground is not None
         self._margin = MARGIN if foreground else 1.0
         pixels = cut(picture, self.region, (WINDOW, WINDOW))
+        if elsewhere:
+            pixels = swapped(pixels, self.region, box, inside=False)
         window = cv2.cvtColor(pixels, cv2.COLOR_RGB2YCrCb)
         self._grey = np.ascontiguousarray(window[..., 0])
         self._colour = None

@@ -116,8 +116,10 @@ class Mdt(Learner[Model, Motion]):
         if mistake:
             shown.append(thumbnail(picture, mistake, frame, positive=False, by_user=True))
         hard = np.array([mistake] * 20 if mistake else []).reshape(-1, 4)
-        view = self._view(picture, box, self.model.foreground)
-        return training.collect(self.rng, view, box, frame, USERS_SAMPLES, tuple(shown), ALL, hard)
+        views = [self._view(picture, box, self.model.foreground)]
+        if self.settings.rich_input and not self.memory.users:
+            views.append(View(picture, box, self.model.foreground, elsewhere=True))
+        return training.collect(self.rng, views, box, frame, USERS_SAMPLES, tuple(shown), ALL, hard)
 
     def _train(self, first: bool) -> None:
         falling = np.linspace(2.3, 0.3, FIRST_STEPS).clip(max=1)
@@ -258,7 +260,7 @@ class Mdt(Learner[Model, Motion]):
         if len(hard) and scores[wrong].max() > COVERED:
             shown.append(thumbnail(picture, Box.of(hard[0]), self.frame, positive=False))
         samples = training.collect(
-            self.rng, look.view, step.box, self.frame, OWN_SAMPLES, tuple(shown), trusted, hard
+            self.rng, [look.view], step.box, self.frame, OWN_SAMPLES, tuple(shown), trusted, hard
         )
         self.memory = self.memory.with_own(samples)
         self.model.foreground.learn(picture, step.box, OWN_RATE)

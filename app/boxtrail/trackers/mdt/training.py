@@ -1,5 +1,7 @@
 """Labelled samples round a box, and mini-batches of them from memory."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from boxtrail.geometry import Box
@@ -28,7 +30,7 @@ def labels_for(changes: np.ndarray) -> np.ndarray:
 
 def collect(
     rng: np.random.Generator,
-    view: View,
+    views: Sequence[View],
     box: Box,
     frame: int,
     count: int,
@@ -36,8 +38,8 @@ def collect(
     trusted: np.ndarray,
     hard: np.ndarray,
 ) -> Samples:
-    """`trusted` says which networks may learn from them; `hard` boxes are added to them."""
-    state = to_states(box)
+    """`count` from each view. `trusted` says which networks may learn; `hard` boxes are added."""
+    state, count = to_states(box), count * len(views)
     good, near, far = count // 4, count // 2, count // 4
     changes = np.vstack(
         [
@@ -49,9 +51,13 @@ def collect(
         ]
     )
     turns = rng.standard_normal(len(changes)) * TURN
-    patches = view.read(to_boxes(state + changes * units(state)), turns).swapaxes(0, 1)
+    boxes = to_boxes(state + changes * units(state))
+    patches = views[0].read(boxes, turns).swapaxes(0, 1)
+    for number, view in enumerate(views[1:], 1):
+        rows = slice(number, None, len(views))
+        patches[rows] = view.read(boxes[rows], turns[rows]).swapaxes(0, 1)
     labels = labels_for(changes).T
-    if view.rich:
+    if views[0].rich:
         odd = slice(good + near, good + near + far // 2)
         patches[odd], labels[odd] = unfamiliar(rng, patches[odd]), 0
     extras = {"positives": labels[:good], "negatives": labels[good:], "trusted": trusted}

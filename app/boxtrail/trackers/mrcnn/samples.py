@@ -55,23 +55,14 @@ def from_user(
             positives = positives.joined(view.read(sampling.positives(rng, box, 4)))
             if aligned:
                 near.append(_misses(rng, view, box, 12))
-        if first:  # one picture cannot tell the target from the background that it will leave
-            without = encoder.encode(_swapped(window, box, inside=True))
-            elsewhere = encoder.encode(_swapped(window, box, inside=False))
+        if first:
+            without, elsewhere = (
+                encoder.encode(window._replace(pixels=sampling.swapped(*window, box, inside)))
+                for inside in (True, False)
+            )
             negatives = negatives.joined(without.read(sampling.positives(rng, box, 32)))
             positives = positives.joined(elsewhere.read(sampling.positives(rng, box, 24)))
     return _packed(frame, positives, negatives, near, shown)
-
-
-def _swapped(window: Window, box: Box, inside: bool) -> Window:
-    """With other background in place of the target, or of all that is round it."""
-    side = len(window.pixels)
-    axis = (np.arange(side, dtype=np.float32) + 0.5) / side - 0.5
-    across, down = (2 * axis * window.region[n] / box[n] for n in (2, 3))
-    middle = ((1 - np.hypot(across, down[:, None])) / 0.2).clip(0, 1).astype(np.float32)
-    share = middle if inside else 1 - middle
-    beside = np.roll(window.pixels, side // 2, axis=int(box.w < box.h))
-    return window._replace(pixels=cv2.blendLinear(beside, window.pixels, share, 1 - share))
 
 
 def from_tracker(
