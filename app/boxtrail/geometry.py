@@ -71,8 +71,10 @@ def checked_box(values: Iterable[float], size: tuple[int, int] | None = None) ->
 def overlap(first: ArrayLike, second: ArrayLike) -> np.ndarray:
     """Intersection over union of (..., 4) boxes, broadcast; 0 where either is empty or NaN."""
     a, b = np.asarray(first, float), np.asarray(second, float)
-    far = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
-    sides = np.maximum(far - np.maximum(a[..., :2], b[..., :2]), 0)
+    # In steps: mypy takes minutes over NumPy calls that nest indexing and arithmetic.
+    a_far, b_far = a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]
+    near, far = np.maximum(a[..., :2], b[..., :2]), np.minimum(a_far, b_far)
+    sides = np.maximum(far - near, 0)
     shared = sides[..., 0] * sides[..., 1]
     union = a[..., 2] * a[..., 3] + b[..., 2] * b[..., 3] - shared
     return np.divide(shared, union, out=np.zeros_like(shared), where=union > 0)

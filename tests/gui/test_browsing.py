@@ -94,3 +94,9 @@ def test_a_bad_file_gets_a_message_and_the_work_stays_open(user, tmp_path, conte
     assert "bad.mp4" in user.notice
     assert cause in user.notice
     assert user.workspace.length == 60
+
+
+def test_the_draw_key_may_be_pressed_although_a_new_video_awaits_a_box(user):
+    user.press("N")
+    user.drag((100, 60), (180, 120))
+    assert list(user.workspace.tracks) == [1]

@@ -94,7 +94,8 @@ class User:
 
     def draw(self, box, key="N"):
         """A new object; with Shift+N, the selected one's box."""
-        self.press(key)
+        if self.workspace.tool is None:
+            self.press(key)
         corners = Box.of(box).corners
         self.drag(corners[:2], corners[2:])
 

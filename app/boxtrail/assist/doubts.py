@@ -103,15 +103,18 @@ def _jumps(rows: Rows) -> np.ndarray:
     boxes = rows["box"]
     jumps = np.zeros(len(rows))
     if len(rows) > 2:
-        side = np.sqrt(boxes[:, 2] * boxes[:, 3])
+        areas, protected = boxes[:, 2] * boxes[:, 3], is_protected(rows)
+        side = np.sqrt(areas)
         with np.errstate(divide="ignore", invalid="ignore"):
             swerve = np.hypot(*np.diff(centres(boxes), 2, axis=0).T) / side[1:-1]
             growth = np.abs(np.diff(np.log2(side)))[1:]
         unbroken = rows["frame"][2:] - rows["frame"][:-2] == 2
-        jumps[2:] = np.nan_to_num(np.minimum(np.maximum(swerve, growth), 1)) * unbroken
+        larger = np.maximum(swerve, growth).clip(max=1)
+        jumps[2:] = np.nan_to_num(larger) * unbroken
         # A jump on to a box of the user's is a fault of the frame before it.
-        jumps[:-1] = np.maximum(jumps[:-1], jumps[1:] * is_protected(rows)[1:])
-        jumps[1:] *= ~(is_protected(rows)[:-1] & (jumps[:-1] > DOUBTFUL))
+        on_to_users = jumps[1:] * protected[1:]
+        jumps[:-1] = np.maximum(jumps[:-1], on_to_users)
+        jumps[1:] *= ~(protected[:-1] & (jumps[:-1] > DOUBTFUL))
     return jumps
 
 

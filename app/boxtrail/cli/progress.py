@@ -1,5 +1,6 @@
 """Progress and notes, on stderr."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,8 @@ import click
 from tqdm import tqdm
 
 from boxtrail.results import Progress
+
+tqdm.set_lock(threading.RLock())  # its own lock would start a helper process, which a bundle cannot
 
 
 @contextmanager

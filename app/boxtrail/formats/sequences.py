@@ -37,7 +37,8 @@ class Sequence:
         self.rate = writing.footage.rate / step
         self.boxed = np.isin(self.frames, track.visible["frame"])
         self.absent = np.isin(self.frames, rows["frame"][is_absent(rows)])
-        self.occluded = np.isin(self.frames, rows["frame"][rows["occluded"]]) & self.boxed
+        occluded = rows["frame"][rows["occluded"]]
+        self.occluded = np.isin(self.frames, occluded) & self.boxed
 
     def write_boxes(self, name: str, empty: str) -> None:
         entries = self.writing.entries([self.track])

@@ -120,7 +120,8 @@ class Project:
         rows = pick(rows, ~np.isin(rows["frame"], old["frame"][is_protected(old)]))
         if not len(rows):
             return
-        rows = with_columns(rows, occluded=np.isin(rows["frame"], old["frame"][old["occluded"]]))
+        occluded = old["frame"][old["occluded"]]
+        rows = with_columns(rows, occluded=np.isin(rows["frame"], occluded))
         if run.id not in self.runs:
             self.runs = {**self.runs, run.id: run}
         self._before_run.setdefault(id, track)
