@@ -26,8 +26,8 @@ ALIKE, IN_VIEW = 0.35, 0.5
 """The least visibility: after a loss; and to be learnt from, or to leave a match for."""
 CROSSING, TOUCHING, SAME_BOX = 0.1, 0.2, 0.45
 """Overlaps with another object's box."""
-BEHIND = 0.8
-"""While two objects cross, one that scores less than this share of its usual is the one behind."""
+BEHIND, GONE = 0.8, 0.6
+"""Below these shares of its usual score, a target is behind another, or past the edge."""
 LEAVING, ENTERING = 0.5, 0.75
 """Gaps to the picture's edge, in shorter sides of the box."""
 WIDE_REACH, WIDE_PRIOR = 5.0, 0.1
@@ -46,6 +46,13 @@ class Finder:
 
     def touches(self, box: Box, least: float = TOUCHING) -> bool:
         return any(overlap(box, other) > least for other in self.neighbours)
+
+    def is_passing(self) -> bool:
+        """Whether it meets another object or, in their company, the edge where more may enter."""
+        box = self.motion.box
+        ahead = self._edge_gap(self.motion.coasting)
+        leaving = self.neighbours and ahead < min(self._edge_gap(box), CROSSING)
+        return bool(leaving) or self.touches(box, CROSSING)
 
     def verdict(self, near: Look, area: Area, weights: np.ndarray) -> tuple[Look, Box | None]:
         """The look to go by and, if the target is lost, the best guess at its box."""
@@ -72,7 +79,8 @@ class Finder:
             return False
         if self.touches(look.box, SAME_BOX) and self._visibility(look) < IN_VIEW:
             return False  # of two objects on one box, this is the one behind
-        if motion.crossing and look.score < BEHIND * motion.usual:
+        share = BEHIND if self.touches(motion.box, CROSSING) else GONE
+        if motion.crossing and look.score < share * motion.usual:
             return False
         left = broken and self._edge_gap(motion.box) < LEAVING
         if left and self.neighbours and self._edge_gap(look.box) > ENTERING:

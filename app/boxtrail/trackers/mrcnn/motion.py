@@ -57,7 +57,7 @@ class Motion:
     usual: float = 0.7
     """The recent score."""
     contact: int = 0
-    """Frames for which its box has overlapped another object's."""
+    """Frames for which its box has been passing another object's, or the picture's edge."""
     missing: int = 0
     """Frames since the target was last found."""
     tried: tuple[Box, ...] = ()

@@ -16,7 +16,7 @@ from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.memory import Samples
 from boxtrail.trackers.mrcnn import samples
 from boxtrail.trackers.mrcnn.features import Crops
-from boxtrail.trackers.mrcnn.finder import CROSSING, IN_VIEW, SURE, Finder
+from boxtrail.trackers.mrcnn.finder import IN_VIEW, SURE, Finder
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.mrcnn.heads import part_boxes
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
@@ -86,7 +86,7 @@ class Mrcnn(Learner[Model, Motion]):
         if settings.motion_model:
             flowed = motion.flowed(picture)
             # Where two objects cross, the flow and the best match may be the other one's.
-            motion.contact = motion.contact + 1 if finder.touches(motion.box, CROSSING) else 0
+            motion.contact = motion.contact + 1 if finder.is_passing() else 0
             flowed, prior = (None, CROSSING_PRIOR) if motion.crossing else (flowed, PRIOR)
             area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, prior)
         else:
