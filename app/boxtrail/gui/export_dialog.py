@@ -64,6 +64,7 @@ class _FramesDialog(QDialog):
         self.last = _number(first, end, last)
         self.first.valueChanged.connect(self.last.setMinimum)
         self._range = QHBoxLayout()
+        self._range.setSpacing(8)
         for widget, stretch in ((self.first, 1), (QLabel("to"), 0), (self.last, 1)):
             self._range.addWidget(widget, stretch)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -11,7 +11,7 @@ from boxtrail.gui.lanes import Mark
 from boxtrail.gui.theme import DOUBT_COLOUR
 
 LANE_HEIGHT = 20
-_DIAMOND = 5
+DIAMOND = 5
 
 
 def paint_lane(
@@ -42,9 +42,9 @@ def paint_lane(
     painter.setBrush(ink)
     for start, length in spans.get(Mark.KEYFRAME, ()):
         # A diamond, drawn out sideways where keyframes fill many columns.
-        left, right = start + min(length / 2, _DIAMOND), start + length - min(length / 2, _DIAMOND)
-        corners = [(left - _DIAMOND, 0), (left, -_DIAMOND), (right, -_DIAMOND)]
-        corners += [(right + _DIAMOND, 0), (right, _DIAMOND), (left, _DIAMOND)]
+        left, right = start + min(length / 2, DIAMOND), start + length - min(length / 2, DIAMOND)
+        corners = [(left - DIAMOND, 0), (left, -DIAMOND), (right, -DIAMOND)]
+        corners += [(right + DIAMOND, 0), (right, DIAMOND), (left, DIAMOND)]
         painter.drawPolygon([QPointF(x, middle + y) for x, y in corners])
     painter.restore()
 

@@ -51,7 +51,10 @@ def icon(name: str, muted: bool = False) -> QIcon:
     palette = QApplication.palette()
     disabled = palette.color(QPalette.ColorGroup.Disabled, _Role.Text)
     colour = (palette.placeholderText() if muted else palette.text()).color()
-    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=disabled)
+    selected = palette.highlightedText().color()
+    return qtawesome.icon(
+        f"mdi6.{name}", color=colour, color_disabled=disabled, color_selected=selected
+    )
 
 
 def swatch(colour: str) -> QIcon:

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 from boxtrail.drawing.marks import pen
-from boxtrail.gui.lane_painting import LANE_HEIGHT, paint_lane
+from boxtrail.gui.lane_painting import DIAMOND, LANE_HEIGHT, paint_lane
 from boxtrail.gui.lanes import lane_spans
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.track import Track
@@ -120,7 +120,7 @@ class Timeline(QWidget):
         )
         flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
         painter.drawText(QRect(28, top, GUTTER - 30, LANE_HEIGHT), flags, name)
-        painter.drawPixmap(GUTTER, top, self._lanes[track.id][1])
+        painter.drawPixmap(GUTTER - DIAMOND, top, self._lanes[track.id][1])
 
     def _lane(self, track: Track) -> tuple[object, QPixmap]:
         workspace, ratio = self._workspace, self.devicePixelRatioF()
@@ -129,10 +129,11 @@ class Timeline(QWidget):
         kept = self._lanes.get(track.id)
         if kept and kept[0] == state:
             return kept
-        pixmap = QPixmap(QSize(self._width, LANE_HEIGHT) * ratio)
+        pixmap = QPixmap(QSize(self._width + 2 * DIAMOND, LANE_HEIGHT) * ratio)
         pixmap.setDevicePixelRatio(ratio)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
+            painter.translate(DIAMOND, 0)  # room for a keyframe on the first or last frame
             spans = lane_spans(track, doubts, *workspace.timeline, self._width)
             paint_lane(painter, spans, QColor(track.shown_colour), self.palette())
         return state, pixmap

@@ -40,7 +40,7 @@ class Inspector(QWidget):
         self.title, self.status, self.mark = plain_label(), plain_label(muted=True), plain_label()
         self.occluder = tool_button("Occluder", "Cover part of the target; watch its patches")
         self.occluder.setCheckable(True)
-        self.save = tool_button("Save as", "Save this plot, or every frame's patch figures")
+        self.save = tool_button("Save as ▾", "Save this plot, or every frame's patch figures")
         self.menu = QMenu(self)
         add_export_actions(self.menu, workspace, self._figure)
         self.tabs = unfocused(QTabBar(documentMode=True, usesScrollButtons=False))
@@ -76,6 +76,7 @@ class Inspector(QWidget):
         self.mark.setContentsMargins(5, 0, 5, 0)
         self.save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.save.setMenu(self.menu)
+        self.save.setStyleSheet("::menu-indicator { image: none }")
         for label in (self.title, self.status):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout = QVBoxLayout(self)
