@@ -14,16 +14,10 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors import numpy as tensors
 
-from boxtrail.geometry import Box
+from boxtrail.assist.packing import arrays_of, packed, packed_album, unpacked
 from boxtrail.results import (
-    Candidates,
-    FilterTrace,
-    GraphTrace,
-    Patch,
-    Status,
     Step,
     Thumbnail,
-    Update,
 )
 from boxtrail.storage import FOLDERS
 
@@ -33,8 +27,6 @@ BATCH_BYTES = 8 << 20
 """Steps wait in memory until there are this many, or they hold this much."""
 _SPARE_BYTES = 128 << 10
 """For the pages that an entry half fills, and for the index."""
-_TRACES = {kind.__name__: kind for kind in (GraphTrace, FilterTrace)}
-_NARROWER: dict[object, type] = {np.dtype(np.float64): np.float32, np.dtype(np.int64): np.int32}
 _FAULTS = (sqlite3.Error, SafetensorError, ValueError, LookupError, TypeError)
 """Of the database, or of an entry that is damaged."""
 
@@ -55,7 +47,7 @@ class EvidenceCache:
     def put(self, run: int, frame: int, step: Step) -> None:
         with self._lock:
             self._unwritten[run, frame] = step
-            self._unwritten_bytes += sum(array.nbytes for array in _arrays(step).values())
+            self._unwritten_bytes += sum(array.nbytes for array in arrays_of(step).values())
             if len(self._unwritten) >= BATCH_STEPS or self._unwritten_bytes >= BATCH_BYTES:
                 self.flush()
 
@@ -68,7 +60,7 @@ class EvidenceCache:
                     facts, arrays = entry
                     if facts["album"] != self._album[0]:
                         self._album = facts["album"], _read_album(database, facts["album"])
-                    return _unpacked(facts, arrays, self._album[1])
+                    return unpacked(facts, arrays, self._album[1])
         return None
 
     def flush(self) -> None:
@@ -81,10 +73,10 @@ class EvidenceCache:
             album = uuid.uuid4().hex
             places: dict[Thumbnail, int] = {}
             entries = [
-                (f"{run}/{frame}", *_packed(step, album, places))
+                (f"{run}/{frame}", *packed(step, album, places))
                 for (run, frame), step in steps.items()
             ]
-            entries.append((album, *_packed_album(list(places))))
+            entries.append((album, *packed_album(list(places))))
             with self._database() as database, database:
                 for entry in entries:
                     # Room first, as the file never shrinks.
@@ -157,56 +149,7 @@ def _entry(database: sqlite3.Connection, name: str) -> tuple[Any, dict[str, np.n
     return row and (json.loads(row[0]), tensors.load(row[1]))
 
 
-def _packed_album(thumbnails: list[Thumbnail]) -> tuple[str, bytes]:
-    facts = [(int(item.frame), bool(item.positive), bool(item.by_user)) for item in thumbnails]
-    pictures = np.array([item.picture for item in thumbnails], np.uint8)
-    return json.dumps(facts), tensors.save({"pictures": pictures})
-
-
 def _read_album(database: sqlite3.Connection, name: str) -> list[Thumbnail]:
     facts, arrays = _entry(database, name) or ([], {"pictures": np.zeros(0)})
     pairs = zip(arrays["pictures"], facts, strict=True)
     return [Thumbnail(picture, *about) for picture, about in pairs]
-
-
-def _arrays(step: Step) -> dict[str, np.ndarray]:
-    fields = vars(step.candidates) | (vars(step.trace) if step.trace else {})
-    return {name: array for name, array in fields.items() if array is not None}
-
-
-def _packed(step: Step, album: str, places: dict[Thumbnail, int]) -> tuple[str, bytes]:
-    """Thumbnails that are new to the album are added to `places`."""
-    facts = {
-        "box": step.box,
-        "confidence": step.confidence,
-        "status": step.status,
-        "patches": [(p.box, p.confidence, p.weight, bool(p.active)) for p in step.patches],
-        "global_confidence": step.global_confidence,
-        "update": step.update,
-        "trace": type(step.trace).__name__,
-        "album": album,
-    }
-    memory = np.array([places.setdefault(item, len(places)) for item in step.memory], np.int32)
-    small = {
-        name: np.ascontiguousarray(array, _NARROWER.get(array.dtype))
-        for name, array in (_arrays(step) | {"memory": memory}).items()
-    }
-    return json.dumps(facts, default=float), tensors.save(small)
-
-
-def _unpacked(facts: Any, arrays: dict[str, np.ndarray], album: list[Thumbnail]) -> Step:
-    candidates = Candidates(
-        arrays.pop("boxes"), arrays.pop("scores"), arrays.pop("deduced_labels", None)
-    )
-    memory = tuple(album[place] for place in arrays.pop("memory").tolist())
-    return Step(
-        Box(*facts["box"]),
-        facts["confidence"],
-        Status(facts["status"]),
-        candidates,
-        tuple(Patch(Box(*box), *figures) for box, *figures in facts["patches"]),
-        facts["global_confidence"],
-        Update(facts["update"]),
-        _TRACES[facts["trace"]](**arrays) if facts["trace"] in _TRACES else None,
-        memory,
-    )

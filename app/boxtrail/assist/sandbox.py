@@ -7,6 +7,7 @@ import numpy as np
 
 from boxtrail.assist.plans import Pictures
 from boxtrail.assist.pupil import Pupil
+from boxtrail.assist.scheduler import tracker_for
 from boxtrail.errors import BoxtrailError, Cancelled
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
@@ -14,7 +15,7 @@ from boxtrail.project.changes import Run
 from boxtrail.project.rows import has_box, pick
 from boxtrail.project.track import Track
 from boxtrail.results import Step
-from boxtrail.trackers import Tracker, create_tracker
+from boxtrail.trackers import Tracker
 
 RUN_UP = 20
 """Frames tracked before the one in question, so that the tracker has settled."""
@@ -42,8 +43,7 @@ class Sandbox:
 
     def run_to(self, frame: int) -> tuple[Tracker, dict[int, Step]]:
         """A new tracker, taught the nearest keyframes and led to `frame`; its steps by frame."""
-        tracker = create_tracker(self.run.tracker, progress=self._check, **self.run.settings)
-        tracker.explain = True
+        tracker = tracker_for(self.run, explain=True, progress=self._check)
         origin = _origin(self.track, frame)
         Pupil(tracker).begin(self, _near(self.track, origin), origin)
         direction = 1 if origin <= frame else -1

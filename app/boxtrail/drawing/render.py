@@ -95,8 +95,7 @@ class _Artist:
     def _scene(self, frame: int) -> Scene:
         tracks = self.annotations.tracks
         shown = [track for track in tracks if frame in track.extent and not track.hidden]
-        rows = (track.row_at(frame) for track in (shown if self.overlays else ()))
-        runs = [run for row in rows for run in row["run"].tolist() if run]
+        runs = [run for track in shown if self.overlays and (run := track.run_at(frame))]
         steps = [step for run in runs if (step := self.evidence.get(run, frame))]
         self.bare_frames += len(steps) < len(runs)
         scale = max(min(self.size) / PLAIN_HEIGHT, 1)

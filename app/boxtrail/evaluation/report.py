@@ -11,6 +11,7 @@ from boxtrail import __version__
 from boxtrail.evaluation import metrics
 from boxtrail.evaluation.benchmark import Figures, Result, with_attributes
 from boxtrail.evaluation.dataset import Clip
+from boxtrail.formats.wording import counted
 
 _PLOTS = {
     "success": ("Overlap threshold", metrics.OVERLAP_LIMITS),
@@ -39,11 +40,11 @@ def as_markdown(results: Sequence[Result], clips: Sequence[Clip]) -> str:
     sections = {}
     for attribute, names in with_attributes(clips).items():
         rows = {one.entrant.title: _cells(one.by_attribute[attribute]) for one in results}
-        sections[f"Attribute {attribute} ({_counted(names)})"] = _table(rows)
+        sections[f"Attribute {attribute} ({counted(len(names), 'sequence')})"] = _table(rows)
     for result in results:
         rows = {name: _cells(figures) for name, figures in result.by_clip.items()}
         sections[result.entrant.title] = _table(rows)
-    sections[f"Overall ({_counted(clips)})"] = summary(results)
+    sections[f"Overall ({counted(len(clips), 'sequence')})"] = summary(results)
     return "\n\n".join(f"## {title}\n\n{table}" for title, table in sections.items())
 
 
@@ -59,7 +60,7 @@ def charts(results: Sequence[Result], clips: Sequence[Clip]) -> dict[str, Chart]
                 for title, figures in rows.items()
                 if kind in figures
             }
-            title = f"{kind.title()}, {attribute or 'one pass'} ({_counted(names)})"
+            title = f"{kind.title()}, {attribute or 'one pass'} ({counted(len(names), 'sequence')})"
             if curves:
                 chart = Chart(title, (axis, "Share of frames"), limits.tolist(), curves)
                 found[f"{kind}-{attribute}" if attribute else kind] = chart
@@ -86,10 +87,6 @@ def as_json(results: Sequence[Result], clips: Sequence[Clip]) -> str:
         ],
     }
     return json.dumps(record, indent=1, ensure_ascii=False) + "\n"
-
-
-def _counted(sequences: Sequence[object]) -> str:
-    return f"{len(sequences)} sequence{'' if len(sequences) == 1 else 's'}"
 
 
 def _cells(figures: Figures) -> dict[str, str]:

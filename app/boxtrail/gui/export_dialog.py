@@ -22,6 +22,7 @@ from boxtrail.formats import FORMATS, ExportOptions, Format
 from boxtrail.formats.details import details_of
 from boxtrail.formats.selection import choose_frames
 from boxtrail.formats.wording import counted
+from boxtrail.gui.commands import COMMANDS
 from boxtrail.gui.theme import plain_label
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.track import Annotations
@@ -29,7 +30,6 @@ from boxtrail.results import Overlay
 
 WIDTH = 440
 SUMMARY_LINES = 5
-OVERLAY_TITLES = dict(zip(Overlay, ("Candidates", "Deduced labels", "Patches"), strict=True))
 
 
 class Export(NamedTuple):
@@ -178,7 +178,7 @@ class RenderDialog(_FramesDialog):
         self.format.addItem("Animated GIF", ".gif")
         self._form.addRow("Format", self.format)
         self._form.addRow("Frames", self._range)
-        self.overlays = {overlay: QCheckBox(title) for overlay, title in OVERLAY_TITLES.items()}
+        self.overlays = {overlay: QCheckBox(COMMANDS[overlay].title) for overlay in Overlay}
         for at, (overlay, box) in enumerate(self.overlays.items()):
             box.setChecked(overlay in workspace.preferences.overlays)
             self._form.addRow("" if at else "Overlays", box)

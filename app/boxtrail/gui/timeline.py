@@ -13,16 +13,15 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QScrollBar, QWidget
+from PySide6.QtWidgets import QScrollBar
 
 from boxtrail.drawing.marks import pen
 from boxtrail.gui.lane_painting import DIAMOND, LANE_HEIGHT, paint_lane
 from boxtrail.gui.lanes import lane_spans
+from boxtrail.gui.time_axis import GUTTER, RIGHT_MARGIN, TimeAxis
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.track import Track
 
-GUTTER = 150
-RIGHT_MARGIN = 16
 RULER_HEIGHT = 24
 SMALLEST_DRAG = 4
 _TICK_SPACING = 80
@@ -34,10 +33,9 @@ class _Drag(NamedTuple):
     frame: float
 
 
-class Timeline(QWidget):
+class Timeline(TimeAxis):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
+        super().__init__(workspace)
         self._drag: _Drag | None = None
         self._lanes: dict[int, tuple[object, QPixmap]] = {}
         self._scroll = QScrollBar(Qt.Orientation.Vertical, self)
@@ -67,18 +65,6 @@ class Timeline(QWidget):
         left, right = self._workspace.timeline
         at = self._workspace.frame + 0.5 if at is None else at
         self._workspace.move_timeline(at - (at - left) / factor, (right - left) / factor)
-
-    @property
-    def _width(self) -> int:
-        return max(self.width() - GUTTER - RIGHT_MARGIN, 1)
-
-    def _x_of(self, frame: float) -> float:
-        left, right = self._workspace.timeline
-        return GUTTER + (frame - left) / (right - left) * self._width
-
-    def _frame_at(self, x: float) -> float:
-        left, right = self._workspace.timeline
-        return left + (x - GUTTER) / self._width * (right - left)
 
     def _top_of(self, lane: int) -> int:
         return RULER_HEIGHT + (lane - self._scroll.value()) * LANE_HEIGHT
@@ -172,7 +158,7 @@ class Timeline(QWidget):
             left, right = workspace.timeline
             workspace.move_timeline(left + drag.frame - self._frame_at(x), right - left)
             return
-        workspace.go_to(int(self._frame_at(min(max(x, GUTTER), GUTTER + self._width - 0.01))))
+        self._scrub_to(x)
         if drag.kind == "select" and (workspace.span or abs(x - drag.x) >= SMALLEST_DRAG):
             first, last = sorted(
                 (min(int(drag.frame), workspace.length - 1), workspace.wanted_frame)

@@ -38,8 +38,8 @@ from boxtrail.gui.vocabulary_dialog import VocabularyDialog
 from boxtrail.gui.welcome import Welcome
 from boxtrail.gui.workspace import Workspace
 from boxtrail.storage import FOLDERS
+lazy from boxtrail.formats.files import ANNOTATION_SUFFIXES
 
-ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".xml", ".json", ".zip")
 LANES_HEIGHT = 184
 HISTORY_HEIGHT = 150
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-        importing = self.workspace.project and path.suffix.lower() in ANNOTATION_SUFFIXES
+        importing = self.workspace.project and path.suffix.lower() in (*ANNOTATION_SUFFIXES, ".zip")
         self.workspace.attempt(
             partial(self.transfers.import_ if importing else self.files.open, path)
         )

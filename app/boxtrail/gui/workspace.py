@@ -130,12 +130,12 @@ class Workspace(QObject):
     def reload(self) -> None:
         """Fetch the wanted frame's picture and evidence. The newest request wins."""
         frame, video = self.wanted_frame, self.video
-        runs = self.track.row_at(frame)["run"].tolist() if self.track else []
+        run = self.track.run_at(frame) if self.track else 0
         held = self.picture if frame == self.frame else None
 
         def fetch() -> tuple[Picture | None, Step | None]:
             picture = video[frame] if video is not None and held is None else held
-            return picture, self.evidence.get(runs[0], frame) if any(runs) else None
+            return picture, self.evidence.get(run, frame) if run else None
 
         self._loader.run(fetch, lambda fetched: self._show(frame, *fetched))
 

@@ -112,6 +112,10 @@ class Track:
         boxes = self.row_at(frame)["box"].tolist()
         return Box(*boxes[0]) if boxes and not math.isnan(boxes[0][0]) else None
 
+    def run_at(self, frame: int) -> int:
+        """The pass that tracked `frame`, as in the rows' `run` column; 0 if none did."""
+        return int(self.row_at(frame)["run"].sum())
+
     def row_near(self, frame: int) -> Rows:
         """The row on `frame` or the last before it; before the first row, that one."""
         return self.rows[max(position(self.rows, frame + 1) - 1, 0) :][:1]

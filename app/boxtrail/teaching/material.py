@@ -126,5 +126,5 @@ class OwnMaterial(Material):
         return ", as it was tracked" if take == self._recorded_take else ", tracked afresh"
 
     def _recorded(self, frame: int) -> Step | None:
-        runs = self._track.row_at(frame)["run"].tolist()
-        return self._evidence.get(runs[0], frame) if any(runs) else None
+        run = self._track.run_at(frame)
+        return self._evidence.get(run, frame) if run else None

@@ -13,23 +13,23 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from boxtrail.gui.inspector.curves import Curves, curves_of
 from boxtrail.gui.inspector.exporting import Figure, add_export_actions
 from boxtrail.gui.inspector.history_painting import paint_history
 from boxtrail.gui.inspector.look import CENTRE, LEFT, small_font
 from boxtrail.gui.inspector.throttle import Throttle
-from boxtrail.gui.timeline import GUTTER, RIGHT_MARGIN, Timeline
+from boxtrail.gui.time_axis import GUTTER, TimeAxis
+from boxtrail.gui.timeline import Timeline
 from boxtrail.gui.workspace import Workspace
 
 REDRAW_SECONDS = 0.25
 
 
-class PatchHistory(QWidget):
+class PatchHistory(TimeAxis):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
+        super().__init__(workspace)
         self._drawn: QPixmap | None = None
         self._playhead = 0
         self.curves: Curves | None = None
@@ -48,12 +48,7 @@ class PatchHistory(QWidget):
         return QSize(600, 130)
 
     def x_of(self, frame: int) -> int:
-        left, right = self._workspace.timeline
-        return round(GUTTER + (frame + 0.5 - left) / (right - left) * self._width)
-
-    @property
-    def _width(self) -> int:
-        return max(self.width() - GUTTER - RIGHT_MARGIN, 1)
+        return round(self._x_of(frame + 0.5))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()
@@ -95,9 +90,7 @@ class PatchHistory(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            left, right = self._workspace.timeline
-            share = min(max((event.position().x() - GUTTER) / self._width, 0), 1 - 1e-9)
-            self._workspace.go_to(int(left + share * (right - left)))
+            self._scrub_to(event.position().x())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if timeline := self.window().findChild(Timeline):  # the axis is its own

@@ -38,7 +38,7 @@ def subject_of(workspace: Workspace, trials: Trials) -> Subject:
         advice = "Draw a box and track it, to see here why the tracker does what it does."
         return Subject(workspace.preferences.tracker, absence=advice)
     row = track.row_at(frame)
-    run = project.runs.get(abs(int(row["run"][0]))) if len(row) else None
+    run = project.runs.get(abs(track.run_at(frame)))
     step, picture, trial = workspace.step if run else None, workspace.picture, ""
     if trials.occluder:
         run, trial = trials.run, "Occluder trial"

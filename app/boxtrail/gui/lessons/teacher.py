@@ -145,8 +145,7 @@ class Teacher(QObject):
         from boxtrail.trackers import TITLES, settings_class
 
         workspace, track = self._workspace, self._window.editing.track
-        ids = track.row_at(workspace.frame)["run"].tolist()
-        if run := self._window.editing.project.runs.get(abs(ids[0]) if ids else 0):
+        if run := self._window.editing.project.runs.get(abs(track.run_at(workspace.frame))):
             settings = settings_class(run.tracker).build(**run.settings)
             return Take(TITLES[run.tracker], run.tracker, settings)
         settings = workspace.preferences.settings(track.tracker)
