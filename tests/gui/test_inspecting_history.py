@@ -47,6 +47,7 @@ def test_a_long_history_loses_no_dip_mark_or_gap():
     figures = rows["figures"]
     figures["patch_count"], figures["patch_confidence"], figures["patch_weight"] = 5, 0.875, 0.2
     figures["patch_confidence"][12_345, 2] = 0.25
+    figures["patch_count"][9_000] = 0  # a keyframe that no tracker saw is no gap at this zoom
     figures["update"][500], rows["source"][9_000] = Update.GLOBAL, Source.MANUAL
     curves = curves_of(rows, {7: Run(7, "mdt", {"freeze_below": 0.75})}, 0, 36_000, 1000)
     assert len(curves.x) <= 1000

@@ -47,6 +47,12 @@ def open_tab(user, room, tab):
     user.click(room.tabs, room.tabs.tabRect(tab).center())
 
 
+def test_a_lesson_may_begin_with_two_runs_side_by_side(user, tmp_path, monkeypatch):
+    both = LESSON.replace('try = "neighbours"', 'runs = ["MR-CNN", "Helped"]')
+    open_file(user, monkeypatch, write_lesson(tmp_path, both))
+    assert all(pane.step for pane in watched(user).display.panes)
+
+
 def test_a_lesson_is_chosen_paged_enlarged_and_left(user, tmp_path, monkeypatch):
     monkeypatch.setattr(lesson, "built_in_lessons", lambda: {"mine": write_lesson(tmp_path)})
     user.window.teacher.show_lessons()

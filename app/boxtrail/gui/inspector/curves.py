@@ -21,7 +21,7 @@ class Curves:
 
     x: np.ndarray
     joined: np.ndarray
-    """Whether a point leads on to the next, with no untracked frame between."""
+    """Whether a point leads on to the next, with no gap between that a pixel can show."""
     confidence: np.ndarray
     """N x 5, each column's lowest; NaN for a patch that the tracker does not have."""
     weight: np.ndarray
@@ -48,7 +48,7 @@ def curves_of(rows: Rows, runs: Mapping[int, Run], left: float, right: float, wi
         )
     starts = np.flatnonzero(np.diff(np.floor(x[seen]), prepend=-np.inf))
     firsts, lasts = seen[starts], seen[np.r_[starts[1:], len(seen)] - 1]
-    figures = rows["figures"]
+    figures, gaps = rows["figures"], frames[firsts[1:]] - frames[lasts[:-1]]
 
     def reduced(how: np.ufunc, values: np.ndarray) -> np.ndarray:
         return how.reduceat(values if len(seen) == len(rows) else values[seen], starts)
@@ -59,7 +59,7 @@ def curves_of(rows: Rows, runs: Mapping[int, Run], left: float, right: float, wi
     thresholds = [threshold_of(runs[id].settings) if id in runs else None for id in ids.tolist()]
     return Curves(
         x[firsts],
-        np.r_[frames[firsts[1:]] - frames[lasts[:-1]] == 1, False],
+        np.r_[gaps <= max((right - left) / width, 1), False],
         np.where(present, reduced(np.minimum, figures["patch_confidence"]), np.nan),
         np.where(present, reduced(np.add, figures["patch_weight"]) / sizes, np.nan),
         reduced(np.fmin, figures["global_confidence"]),

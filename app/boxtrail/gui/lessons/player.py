@@ -62,6 +62,7 @@ class Player(QObject):
         for name in names:
             if name not in self.replays:
                 self._start(Replay(self.material, self.originals[name]))
+        self.changed.emit()
 
     def change(self, take: Take) -> None:
         """Track again with this in place of its namesake, whose curves stay for comparison."""
@@ -70,6 +71,7 @@ class Player(QObject):
         self._runners[take.name].cancel()
         earlier = old.curves if old.finished or old.earlier is None else old.earlier
         self._start(Replay(self.material, take, earlier))
+        self.changed.emit()
 
     def set_speed(self, speed: float) -> None:
         self._clock.setInterval(round(1000 / self.material.video.footage.rate / speed))
@@ -119,7 +121,6 @@ class Player(QObject):
 
         self._runners[replay.take.name].run(work, lambda _: None)
         self._poll.start()
-        self.changed.emit()
 
     def _load(self, frame: int) -> None:
         frames = self.material.frames
