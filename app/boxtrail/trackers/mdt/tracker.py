@@ -12,6 +12,7 @@ from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
 from boxtrail.results import Candidates, FilterTrace, Patch, Progress, Status, Step, Update
 from boxtrail.trackers.alignment import aligned
+from boxtrail.trackers.company import LONGEST_CROSSING, Company
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE, Foreground
@@ -52,6 +53,8 @@ COVERED = 0.3
 """A guarded global update also leaves out those less confident than this."""
 FLOW_GROWTH, SIZE_RATE, SHAPE_RATE = 0.5, 0.1, 0.1
 """How much of a change of size is believed: from optical flow, and from the particles."""
+CROSSING_SPREAD, LEAST_IN_FRONT = 0.25, 2
+"""While passing another object: multiplies the spread; and fewer active patches mean hidden."""
 BLIND_SPREAD = 1.7
 """Multiplies the spread where optical flow measures nothing."""
 CENTRING, GREY_CENTRING, ALIGNING = 0.15, 0.8, 0.7
@@ -83,6 +86,12 @@ class Motion:
     untrained: int = 0
     tried: tuple[Box, ...] = ()
     """The latest places searched in vain."""
+    contact: int = 0
+    """Frames for which it has been passing another object, or the picture's edge."""
+
+    @property
+    def crossing(self) -> bool:
+        return 0 < self.contact <= LONGEST_CROSSING
 
 
 class Mdt(Learner[Model, Motion]):
@@ -129,7 +138,14 @@ class Mdt(Learner[Model, Motion]):
     def _locate(self, picture: Picture, neighbours: Sequence[Box]) -> Step:
         settings, motion, last = self.settings, self.motion, to_states(self.box)
         change, spread = motion.velocity, settings.spread
-        if settings.optical_flow:
+        company = Company(neighbours, self.size)
+        met = company.is_met(self.box, self._kept(last + change))
+        # Objects that set out together have no course to hold, so they count as companions.
+        together = LONGEST_CROSSING * (not motion.velocity.any())
+        motion.contact = motion.contact + 1 + together if met else 0
+        if motion.crossing:  # the flow and the best match may be the other object's
+            spread *= CROSSING_SPREAD
+        elif settings.optical_flow:
             flow = None
             if not motion.missing:
                 flow = motion.surroundings.flow(picture, motion.active, FLOW_INNER).change
@@ -146,12 +162,14 @@ class Mdt(Learner[Model, Motion]):
         if lost and settings.search_when_lost and look.confidence < RESUME:
             look, box = self._search(picture, neighbours) or (look, box)
 
-        taken = motion.missing and any(overlap(box, other) > 0.3 for other in neighbours)
-        if look.confidence >= (RESUME if lost else LOST) and not taken:
+        taken = motion.missing and company.touches(box)
+        stranger = motion.missing and company.is_look_alike(motion.surroundings.box, box)
+        behind = motion.crossing and look.active.sum() < LEAST_IN_FRONT
+        if look.confidence >= (RESUME if lost else LOST) and not (taken or stranger or behind):
             status = Status.TRACKED if look.confidence >= SURE else Status.UNCERTAIN
             box = self._fitted(picture, box, look)
             moved = (to_states(box) - last) * (1, 1, 0, 0) * (not motion.missing)
-            motion.velocity += SPEED_RATE * (moved - motion.velocity)
+            motion.velocity += SPEED_RATE * (not motion.crossing) * (moved - motion.velocity)
             motion.surroundings, motion.missing, motion.tried = Surroundings.of(picture, box), 0, ()
             motion.weights, motion.active = look.weights, look.active
             survivors = particles.resampled(self.rng, look.shares, settings.particles)
@@ -242,6 +260,8 @@ class Mdt(Learner[Model, Motion]):
     def _adapt(self, picture: Picture, step: Step) -> Update:
         settings, motion, look = self.settings, self.motion, self._seen
         motion.untrained += 1
+        if motion.crossing:
+            return Update.NONE
         trusted, update = look.active, Update.ROUTINE
         young = len(self.memory.own) < YOUNG and look.confidence < FAMILIAR
         if trusted.mean() < settings.global_update_below:

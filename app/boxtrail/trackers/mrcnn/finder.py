@@ -1,12 +1,12 @@
 """Deciding whether a look has found the target, and looking further if it may not have."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
+from boxtrail.trackers.company import CROSSING, Company
 from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
 from boxtrail.trackers.mrcnn.model import Model
@@ -24,12 +24,10 @@ A wider look costs several ordinary ones, so it is then taken only once in this 
 """
 ALIKE, IN_VIEW = 0.35, 0.5
 """The least visibility: after a loss; and to be learnt from, or to leave a match for."""
-CROSSING, TOUCHING, SAME_BOX = 0.1, 0.2, 0.45
-"""Overlaps with another object's box."""
+SAME_BOX = 0.45
+"""An overlap with another object's box."""
 BEHIND, GONE = 0.8, 0.6
 """Below these shares of its usual score, a target is behind another, or past the edge."""
-LEAVING, ENTERING = 0.5, 0.75
-"""Gaps to the picture's edge, in shorter sides of the box."""
 WIDE_REACH, WIDE_PRIOR = 5.0, 0.1
 
 
@@ -42,17 +40,7 @@ class Finder:
     memory: Memory
     motion: Motion
     picture: Picture
-    neighbours: Sequence[Box]
-
-    def touches(self, box: Box, least: float = TOUCHING) -> bool:
-        return any(overlap(box, other) > least for other in self.neighbours)
-
-    def is_passing(self) -> bool:
-        """Whether it meets another object or, in their company, the edge where more may enter."""
-        box = self.motion.box
-        ahead = self._edge_gap(self.motion.coasting)
-        leaving = self.neighbours and ahead < min(self._edge_gap(box), CROSSING)
-        return bool(leaving) or self.touches(box, CROSSING)
+    company: Company
 
     def verdict(self, near: Look, area: Area, weights: np.ndarray) -> tuple[Look, Box | None]:
         """The look to go by and, if the target is lost, the best guess at its box."""
@@ -62,7 +50,7 @@ class Finder:
         )
         if not found or near.score < SURE or suspect:
             far = self._search(area, weights)
-            strays = found and self.neighbours and not overlap(far.box, near.box)
+            strays = found and self.company and not overlap(far.box, near.box)
             if far.score > max(near.score + 0.1, LEAP) and not strays:
                 best = far
                 if (not found or self._visibility(far) > IN_VIEW) and self._is_target(far):
@@ -70,29 +58,24 @@ class Finder:
         if found:
             return near, None
         # Among other objects, a guess on a box just refused would have it accepted next frame.
-        return near, best.box if best.score > RESUME and not self.neighbours else area.expected
+        return near, best.box if best.score > RESUME and not self.company else area.expected
 
     def _is_target(self, look: Look) -> bool:
         motion = self.motion
         broken = motion.missing or overlap(look.box, motion.box) < 0.2
-        if broken and self.touches(look.box):
+        if broken and self.company.touches(look.box):
             return False
-        if self.touches(look.box, SAME_BOX) and self._visibility(look) < IN_VIEW:
+        if self.company.touches(look.box, SAME_BOX) and self._visibility(look) < IN_VIEW:
             return False  # of two objects on one box, this is the one behind
-        share = BEHIND if self.touches(motion.box, CROSSING) else GONE
+        share = BEHIND if self.company.touches(motion.box, CROSSING) else GONE
         if motion.crossing and look.score < share * motion.usual:
             return False
-        left = broken and self._edge_gap(motion.box) < LEAVING
-        if left and self.neighbours and self._edge_gap(look.box) > ENTERING:
-            return False  # what has left comes back by an edge, so this is a look-alike
-        risky = bool(self.neighbours) or not is_inside(motion.box, self.picture)
+        if broken and self.company.is_look_alike(motion.box, look.box):
+            return False
+        risky = bool(self.company) or not is_inside(motion.box, self.picture)
         if motion.missing > BRIEF_LOSS or (risky and broken):
             return look.score >= RESUME and self._visibility(look) > ALIKE
         return look.score >= LOST
-
-    def _edge_gap(self, box: Box) -> float:
-        far_gaps = np.subtract(self.picture.shape[1::-1], box.corners[2:])
-        return min(box.x, box.y, *far_gaps) / min(box.w, box.h)
 
     def _visibility(self, look: Look) -> float:
         return self.motion.visibility.measure(self.memory, self.picture, look.box, False).mean()
@@ -103,7 +86,7 @@ class Finder:
         if motion.missing <= BRIEF_LOSS or motion.missing % 3 == 0:
             area = Area(area.expected, WIDE_REACH, 3 * area.candidates, WIDE_PRIOR)
         else:
-            passed_over = [*self.neighbours, *motion.tried]
+            passed_over = [*self.company.boxes, *motion.tried]
             place = likely_place(self.rng, self.memory, self.picture, motion.box, passed_over)
             motion.tried = (*motion.tried[-3:], place)
             area = area._replace(expected=place, prior=0)

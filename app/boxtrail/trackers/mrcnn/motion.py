@@ -7,6 +7,7 @@ import numpy as np
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
+from boxtrail.trackers.company import LONGEST_CROSSING
 from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.states import damp_sizes, to_boxes, to_states
 from boxtrail.trackers.visibility import Visibility
@@ -26,8 +27,6 @@ STUCK = 0.5
 """The share of that speed which a box must lose at once to count as stuck."""
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
-LONGEST_CROSSING = 45
-"""Frames. Objects that overlap for longer travel together, as a rider and a bicycle do."""
 LEAST_INSIDE = 0.7
 """With less of its box in the picture, a target is leaving and is not learnt from."""
 

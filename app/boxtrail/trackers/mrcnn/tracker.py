@@ -9,6 +9,7 @@ from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
 from boxtrail.results import Candidates, GraphTrace, Patch, Progress, Status, Step, Update
 from boxtrail.trackers.alignment import aligned
+from boxtrail.trackers.company import Company
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE
 from boxtrail.trackers.hardware import choose_device, choose_dtype
@@ -81,12 +82,15 @@ class Mrcnn(Learner[Model, Motion]):
         settings, motion = self.settings, self.motion
         motion.uncollected += 1
         motion.untrained += 1
-        finder = Finder(self.rng, self.model, self.memory, motion, picture, neighbours)
+        company = Company(neighbours, self.size)
+        finder = Finder(self.rng, self.model, self.memory, motion, picture, company)
         weights = self._weigh_models()
         if settings.motion_model:
             flowed = motion.flowed(picture)
             # Where two objects cross, the flow and the best match may be the other one's.
-            motion.contact = motion.contact + 1 if finder.is_passing() else 0
+            motion.contact = (
+                motion.contact + 1 if company.is_met(motion.box, motion.coasting) else 0
+            )
             flowed, prior = (None, CROSSING_PRIOR) if motion.crossing else (flowed, PRIOR)
             area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, prior)
         else:
@@ -102,7 +106,7 @@ class Mrcnn(Learner[Model, Motion]):
 
         seen, kept = self._visibility(picture, area.expected if guess else look.box, not guess)
         confidences = look.terms[1:] * kept
-        self._look, self._hidden = look, seen.mean() < IN_VIEW or finder.touches(look.box)
+        self._look, self._hidden = look, seen.mean() < IN_VIEW or company.touches(look.box)
         fading = look.score < FADING and seen.mean() < IN_VIEW
         if guess:
             motion.coast(picture, self._kept(guess), lost=True)
