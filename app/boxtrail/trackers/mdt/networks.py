@@ -24,7 +24,8 @@ class Layer:
 
     def __init__(self, weight: Tensor, dtype: torch.dtype) -> None:
         self.values = [weight, torch.zeros(PATCHES, 1, weight.shape[2])]
-        self._working = [value.to(dtype, copy=True).requires_grad_() for value in self.values]
+        # In float32 these share their memory with `values`.
+        self._working = [value.to(dtype).detach().requires_grad_() for value in self.values]
         self._energies = torch.zeros(2, PATCHES, 1, 1)
         self.steps = 0
 
