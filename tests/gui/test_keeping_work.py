@@ -51,6 +51,14 @@ def test_a_damaged_project_is_left_as_it_is(user, project, clip):
     assert project.read_bytes() == damaged
 
 
+def test_a_copy_is_saved_while_the_work_goes_on(user, tmp_path, monkeypatch):
+    user.draw(box_at(0))
+    monkeypatch.setattr(dialogs, "choose_target", lambda *asked: tmp_path / "copy.boxtrail")
+    user.press("Ctrl+Shift+S", "F", "K")
+    user.wait(lambda: "Saved a copy" in user.notice)
+    assert list(open_project(tmp_path / "copy.boxtrail").tracks[0].keyframes) == [0]
+
+
 def test_a_failed_save_is_shown_and_closing_offers_a_copy(user, tmp_path, monkeypatch):
     def full(*asked):
         raise OSError(errno.ENOSPC, "No space left on device")

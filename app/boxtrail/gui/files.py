@@ -74,7 +74,8 @@ class Files(QObject):
             workspace.background.run(video.close)
         return True
 
-    def save_copy(self) -> bool:
+    def save_copy(self, wait: bool = False) -> bool:
+        """In the background, unless the caller must `wait` to know that the work is safe."""
         project = self._workspace.project
         if project is None:
             return False
@@ -88,9 +89,17 @@ class Files(QObject):
             raise BoxtrailError(
                 "That is the open project itself; choose another name for the copy."
             )
-        with ProjectFile.locked(path):
-            database.create(path, project.contents, overwrite=True)
-        self._workspace.tell(f"Saved a copy as {path}.")
+        contents = project.contents
+
+        def write() -> None:
+            with ProjectFile.locked(path):
+                database.create(path, contents, overwrite=True)
+
+        if wait:
+            write()
+        else:
+            workspace = self._workspace
+            workspace.background.run(write, lambda _: workspace.tell(f"Saved a copy as {path}."))
         return True
 
     def relink(self, path: Path | None = None) -> None:
@@ -114,7 +123,7 @@ class Files(QObject):
                 f"{error}\n\nYour latest edits are not on disk.",
                 ("Save a copy…", "Discard them"),
             )
-            return answer == "Discard them" or (answer is not None and self.save_copy())
+            return answer == "Discard them" or (answer is not None and self.save_copy(wait=True))
         return True
 
     def _preview(self, found: _Found, project: Path | None) -> None:
