@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ.setdefault("GOMP_SPINCOUNT", "1000")  # as the program does: tests share the cores
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # each process of tests has one core
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
 
