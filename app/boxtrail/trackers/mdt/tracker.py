@@ -36,6 +36,8 @@ USERS_SAMPLES, OWN_SAMPLES = 400, 48
 FIRST_STEPS, CORRECTION_STEPS, UPDATE_STEPS = 80, 25, 2
 YOUNG, FAMILIAR = 10, 0.92
 """Until it holds this many frames of its own, it trains on each one below this confidence."""
+GLOBAL_INTERVAL = 3
+"""A guarded global update waits this many frames, as a cover would call for one on each."""
 LATER_RATE = 0.4
 """Of the first training's learning rate."""
 LOST, SURE, RESUME = 0.55, 0.7, 0.82
@@ -265,7 +267,8 @@ class Mdt(Learner[Model, Motion]):
         trusted, update = look.active, Update.ROUTINE
         young = len(self.memory.own) < YOUNG and look.confidence < FAMILIAR
         if trusted.mean() < settings.global_update_below:
-            if settings.guard_updates and step.status != Status.TRACKED:
+            too_soon = motion.untrained < GLOBAL_INTERVAL and not young
+            if settings.guard_updates and (too_soon or step.status != Status.TRACKED):
                 return Update.NONE
             trusted, update = look.confidences >= COVERED * settings.guard_updates, Update.GLOBAL
         elif motion.missing or (motion.untrained < settings.update_interval and not young):

@@ -14,7 +14,7 @@ LABEL_SHIFT, LABEL_SIZE = 0.105, 0.14
 """A patch's label is a Gaussian of how far it is from its place, with these deviations."""
 GOOD_SHIFT, GOOD_SIZE = 0.035, 0.02
 NEAR_SHIFT, NEAR_SIZE = 0.14, 0.12
-TURN = 0.03
+TURN = 0.1
 GROUPS, GOOD_A_GROUP, OTHERS_A_GROUP = 8, 2, 6
 """A batch has this many frames' samples."""
 USERS_SHARE, RECENT_SHARE = 0.45, 0.35
