@@ -31,6 +31,7 @@ def paint_lane(
         Mark.OCCLUDED: (middle - 7, 14, QBrush(ink, Qt.BrushStyle.BDiagPattern)),
         Mark.ABSENT: (middle - 4, 8, QBrush(muted, Qt.BrushStyle.Dense6Pattern)),
         Mark.LOST: (middle - 4, 8, QBrush(QColor(DOUBT_COLOUR), Qt.BrushStyle.DiagCrossPattern)),
+        Mark.CROWDED_KEYFRAMES: (0, 3, QBrush(ink)),
         Mark.DOUBTFUL: (LANE_HEIGHT - 4, 3, QBrush(QColor(DOUBT_COLOUR))),
     }
     for mark, (top, height, brush) in bars.items():

@@ -9,6 +9,9 @@ from boxtrail.assist.doubts import Doubt
 from boxtrail.project.rows import Source, between, is_absent, is_keyframe, is_lost
 from boxtrail.project.track import Track
 
+_ROOM = 8
+"""Columns from one keyframe to the next that a diamond needs."""
+
 
 class Mark(IntEnum):
     TRACKED = 0
@@ -19,6 +22,8 @@ class Mark(IntEnum):
     LOST = 5
     DOUBTFUL = 6
     KEYFRAME = 7
+    CROWDED_KEYFRAMES = 8
+    """So close together that their diamonds would hide the rest of the lane."""
 
 
 def lane_spans(
@@ -38,6 +43,11 @@ def lane_spans(
         Mark.LOST: lost,
         Mark.KEYFRAME: is_keyframe(rows),
     }
+    keyed = np.flatnonzero(masks[Mark.KEYFRAME])
+    close = np.diff(frames[keyed], prepend=-np.inf, append=np.inf) * width / (right - left) < _ROOM
+    masks[Mark.CROWDED_KEYFRAMES] = crowded = np.zeros(len(rows), bool)
+    crowded[keyed] = close[:-1] & close[1:]
+    masks[Mark.KEYFRAME] &= ~crowded
     edges = np.linspace(left, right, width + 1)
     firsts, ends = np.floor(edges[:-1] + 1e-9), np.ceil(edges[1:] - 1e-9)
     spans = {}
