@@ -17,7 +17,7 @@ from boxtrail.trackers.states import to_boxes, units
 SECOND_SHARE = 0.3
 SECOND_SPREAD = 0.03
 SIZE_SPREAD, SHAPE_SPREAD = 0.03, 0.012
-COARSE_CELL, FINE_CELL, SIZE_CELL = 0.12, 0.04, 0.05
+COARSE_CELL, FINE_CELL, SIZE_CELL = 0.1, 0.04, 0.05
 """Particles of the first or second round that fall in one such cell share a score."""
 SHARPNESS = 16.0
 """Eq. 5's likelihood is this power of a particle's weighted confidence."""
