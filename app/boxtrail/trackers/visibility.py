@@ -16,14 +16,11 @@ from boxtrail.trackers.memory import LOOK_SIDE, Memory
 from boxtrail.trackers.sampling import cut, grown
 
 USERS, OWN = 6, 16
-TOO_RECENT = 4
-"""The latest samples are left out, or a cover that creeps in would match itself."""
 NOISE, FIRST_ERROR = 4.0, 18.0
 """Grey levels: a difference that means nothing, and the one expected before any is seen."""
 HIDDEN, WIDTH = 0.5, 0.2
 """A patch is half visible when the logarithm of its error is this much above the usual one."""
 RATE, LARGEST_STEP = 0.15, 0.2
-COLOUR_POWER = 1.5
 _SLACK = 1
 """Cells by which a patch may have shifted."""
 _SIDE = LOOK_SIDE // 2
@@ -33,13 +30,16 @@ _CORNERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * _SIDE
 
 @dataclass
 class Visibility:
+    too_recent: int = 4
+    """So many of the latest samples are left out, or a cover that creeps in would match itself."""
+    colour_power: float = 1.5
     usual: np.ndarray = field(default_factory=lambda: np.full(len(_CORNERS), np.log(FIRST_ERROR)))
     usual_colours: np.ndarray | None = None
     lately: np.ndarray = field(default_factory=lambda: np.ones(len(_CORNERS)))
 
     def measure(self, memory: Memory, picture: Picture, box: Box, found: bool) -> np.ndarray:
         """From 0 to 1, for each quadrant."""
-        frames = memory.users[-USERS:] + memory.own[-OWN:-TOO_RECENT]
+        frames = memory.users[-USERS:] + memory.own[-OWN:-self.too_recent]
         known = _patches(np.stack([samples.look for samples in frames]))
         side = LOOK_SIDE + 2 * _SLACK
         around = cut(picture, grown(box, side / LOOK_SIDE), (side, side)).astype(np.float32)
@@ -72,7 +72,7 @@ class Visibility:
             self.usual_colours = amounts.copy()
         lack = self.usual_colours - amounts
         self.usual_colours -= found * RATE * lack.clip(max=LARGEST_STEP)
-        return np.exp(-COLOUR_POWER * lack.clip(0))
+        return np.exp(-self.colour_power * lack.clip(0))
 
 
 def _patches(looks: np.ndarray) -> np.ndarray:

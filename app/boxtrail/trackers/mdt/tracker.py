@@ -66,6 +66,11 @@ SPEED_RATE, COASTING = 0.25, 0.9
 ALL = np.ones(PATCHES, bool)
 
 
+def _new_visibility() -> Visibility:
+    """MDT's samples are few and far apart, so it spares fewer, and leans more on colour."""
+    return Visibility(too_recent=1, colour_power=2)
+
+
 class Model(NamedTuple):
     networks: Networks
     foreground: Foreground
@@ -79,7 +84,7 @@ class Motion:
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(4))
     weights: np.ndarray = field(default_factory=lambda: np.full(PATCHES, 1 / PATCHES))
     active: np.ndarray = field(default_factory=ALL.copy)
-    visibility: Visibility = field(default_factory=Visibility)
+    visibility: Visibility = field(default_factory=_new_visibility)
     detail: LastingDetail = field(default_factory=LastingDetail)
     missing: int = 0
     """Frames since the target was last found."""
@@ -204,7 +209,7 @@ class Mdt(Learner[Model, Motion]):
         model, memory, visibility = self.model, self.memory, motion.visibility
         if afresh:
             model, memory = self._taught_model, replace(memory, own=())
-            motion.visibility = Visibility()
+            motion.visibility = _new_visibility()
         growth = SEARCH_SIZES[motion.missing % len(SEARCH_SIZES)]
         like = grown(motion.surroundings.box, growth)
         place = likely_place(self.rng, memory, picture, like, [*neighbours, *motion.tried])
