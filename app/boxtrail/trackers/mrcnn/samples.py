@@ -16,8 +16,8 @@ from boxtrail.trackers.mrcnn.features import Crops, Encoder, FeatureMap, Window
 from boxtrail.trackers.mrcnn.ridge import misses
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 
-FIRST_REACH, STUDY_REACH, COPY_REACH = 4.0, 3.25, 2.25
-"""The sides of the windows round the first box, a later one and a copy, in sizes of the target."""
+STUDY_REACH, COPY_REACH = 4.0, 2.25
+"""The sides of the windows round a user's box and its varied copies, in sizes of the target."""
 NEGATIVE_OVERLAP = 0.4
 TURNS = (15, -15, 35, -35)
 RECENT_SHARE, RECENT_FRAMES = 0.35, 5
@@ -50,17 +50,18 @@ def from_user(
         shown.append(thumbnail(picture, mistake, frame, positive=False, by_user=True))
     if settings.augment:
         window = encoder.window(picture, box, COPY_REACH)
-        for copy, aligned in _copies(window, first):
+        for copy, aligned in _copies(window):
             view = encoder.encode(copy)
             positives = positives.joined(view.read(sampling.positives(rng, box, 4)))
             if aligned:
                 near.append(_misses(rng, view, box, 12))
-        without, elsewhere = (
-            encoder.encode(window._replace(pixels=sampling.swapped(*window, box, inside)))
-            for inside in (True, False)
-        )
-        negatives = negatives.joined(without.read(sampling.positives(rng, box, 32)))
-        positives = positives.joined(elsewhere.read(sampling.positives(rng, box, 24)))
+        if first:
+            without, elsewhere = (
+                encoder.encode(window._replace(pixels=sampling.swapped(*window, box, inside)))
+                for inside in (True, False)
+            )
+            negatives = negatives.joined(without.read(sampling.positives(rng, box, 32)))
+            positives = positives.joined(elsewhere.read(sampling.positives(rng, box, 24)))
     return _packed(frame, positives, negatives, near, shown)
 
 
@@ -151,12 +152,10 @@ def _packed(
     return Samples(frame, halves[0], halves[1], tuple(shown), extras)
 
 
-def _copies(window: Window, first: bool) -> Iterator[tuple[Window, bool]]:
+def _copies(window: Window) -> Iterator[tuple[Window, bool]]:
     """Each with whether the box still fits it well enough to teach box regression."""
     pixels, side = window.pixels, len(window.pixels)
     yield window._replace(pixels=cv2.flip(pixels, 1)), True
-    if not first:  # by then it has seen real poses, and the user is waiting
-        return
     yield window._replace(pixels=cv2.GaussianBlur(pixels, (0, 0), 2.0)), True
     for angle in TURNS:
         turn = cv2.getRotationMatrix2D(((side - 1) / 2,) * 2, angle, 1)

@@ -122,7 +122,7 @@ class MrcnnSettings(Settings):
     augment: bool = setting(
         True,
         "Vary your boxes",
-        "Also learn from altered copies of your boxes: mirrored, on another background and so on.",
+        "Also learn from turned, blurred and mirrored copies of the boxes that you draw.",
         paper=False,
     )
     memory: int = setting(

@@ -56,12 +56,12 @@ class Mrcnn(Learner[Model, Motion]):
         return Motion.at_rest(picture, box)
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
-        model, encoder, first = self.model, self.model.encoder, not self.memory.users
-        reach = samples.FIRST_REACH if first else samples.STUDY_REACH
-        view = encoder.encode(encoder.window(example.picture, example.box, reach))
+        model, encoder = self.model, self.model.encoder
+        view = encoder.encode(encoder.window(example.picture, example.box, samples.STUDY_REACH))
         self._studied_score = model.scores(view.read(np.array([example.box])).features).mean()
         if self.settings.centring:
             model.foreground.learn(example.picture, example.box, USERS_RATE, view.points)
+        first = not self.memory.users
         return samples.from_user(self.rng, self.settings, encoder, view, example, mistake, first)
 
     def correct(self, picture: Picture, box: Iterable[float], *, frame: int | None = None) -> None:
