@@ -39,7 +39,7 @@ class Visibility:
 
     def measure(self, memory: Memory, picture: Picture, box: Box, found: bool) -> np.ndarray:
         """From 0 to 1, for each quadrant."""
-        frames = memory.users[-USERS:] + memory.own[-OWN:-self.too_recent]
+        frames = memory.users[-USERS:] + memory.own[-OWN : -self.too_recent]
         known = _patches(np.stack([samples.look for samples in frames]))
         side = LOOK_SIDE + 2 * _SLACK
         around = cut(picture, grown(box, side / LOOK_SIDE), (side, side)).astype(np.float32)
