@@ -32,3 +32,12 @@ def choose_dtype(precision: str) -> torch.dtype:
         native = torch.cpu.get_capabilities().get("avx512_bf16", False)
         return torch.bfloat16 if native and torch.backends.mkldnn.is_available() else torch.float32
     return getattr(torch, precision)
+
+
+def has_int8(device: torch.device) -> bool:
+    """Whether oneDNN's integer convolutions are there, on a processor that is quick at them."""
+    return (
+        device.type == "cpu"
+        and bool(torch.cpu.get_capabilities().get("avx2"))
+        and hasattr(torch.ops.onednn, "qconv_pointwise")
+    )

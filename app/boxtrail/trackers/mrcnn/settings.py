@@ -131,7 +131,7 @@ class MrcnnSettings(Settings):
     precision: str = setting(
         "auto",
         "Precision",
-        "Automatic is bfloat16 on a processor that has it natively, else float32.",
+        "Automatic takes the quickest numbers that the processor has, down to 8-bit integers.",
         choices=("auto", "bfloat16", "float32"),
     )
     device: str = setting(

@@ -12,7 +12,7 @@ from boxtrail.trackers.alignment import aligned
 from boxtrail.trackers.company import Company
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.foreground import OWN_RATE, USERS_RATE
-from boxtrail.trackers.hardware import choose_device, choose_dtype
+from boxtrail.trackers.hardware import choose_device, choose_dtype, has_int8
 from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.memory import Samples
 from boxtrail.trackers.mrcnn import samples
@@ -227,5 +227,7 @@ class Mrcnn(Learner[Model, Motion]):
 
 def create(settings: MrcnnSettings, progress: Progress) -> Mrcnn:
     device, dtype = choose_device(settings.device), choose_dtype(settings.precision)
-    trunk = open_trunk(settings.network, settings.weights, device, dtype, progress)
+    quantised = settings.precision == "auto" and settings.network == "resnet18" and has_int8(device)
+    of_trunk = torch.int8 if quantised else dtype
+    trunk = open_trunk(settings.network, settings.weights, device, of_trunk, progress)
     return Mrcnn(settings, trunk, dtype)

@@ -16,8 +16,10 @@ from tqdm import tqdm
 from boxtrail.errors import Cancelled
 from boxtrail.results import Progress
 from boxtrail.trackers.contract import WeightsUnavailable
+from boxtrail.trackers.mrcnn.quantised import QuantisedResNet
+from boxtrail.trackers.mrcnn.resnet import ResNetTrunk
 from boxtrail.trackers.mrcnn.table1 import Table1Trunk
-from boxtrail.trackers.mrcnn.trunk import Layer, ResNetTrunk, Trunk
+from boxtrail.trackers.mrcnn.trunk import Layer, Trunk
 
 REPOSITORY = "timm/resnet18.tv_in1k"
 FILE_NAME = "model.safetensors"
@@ -44,7 +46,7 @@ def _shared_trunk(
     network: str, path: Path, version: int, device: torch.device, dtype: torch.dtype
 ) -> Trunk:
     layers = read_layers(network, path)
-    trunk = NETWORKS[network](layers, device, dtype)
+    trunk = (QuantisedResNet if dtype == torch.int8 else NETWORKS[network])(layers, device, dtype)
     if layers.keys() >= set(HEAD):
         trunk.head = [layers[name] for name in HEAD]
     return trunk
