@@ -113,7 +113,7 @@ class Learner[Model, Motion](Tracker):
         picture = self._next_picture(picture)
         self.frame = self.frame + 1 if frame is None else frame
         step = self._locate(picture, neighbours)
-        if self._hold_still and step.status != Status.LOST:
+        if self._hold_still and step.status != Status.LOST and not self._out_of_sight:
             if overlap(step.box, self._anchor.box) > 0.5 and self._anchor.holds(picture):
                 step = _with_box(step, self._anchor.box)
             else:
@@ -153,7 +153,11 @@ class Learner[Model, Motion](Tracker):
             self._train(first=False)
 
     def move_to(self, picture: Picture, box: Box, frame: int) -> None:
-        self._move(Example(frame, self._next_picture(picture), checked_box(box, self.size)))
+        there = Example(frame, self._next_picture(picture), checked_box(box, self.size))
+        # Just corrected to this very box, it keeps what that showed about the target's motion.
+        corrected = self._last_correction and not self._history
+        if not corrected or (frame, there.box) != (self.frame, self.box):
+            self._move(there)
 
     def snapshot(self) -> object:
         self._require_start()
@@ -164,9 +168,22 @@ class Learner[Model, Motion](Tracker):
         self._started = True
 
     @property
+    def _out_of_sight(self) -> bool:
+        """Whether the box is being carried along, so that a still picture in it means nothing."""
+        return False
+
+    @property
     def _taught_model(self) -> Model:
         """As it was on the user's last box. Not to be changed."""
         return self._checkpoints[0][1]
+
+    def _boxes_up_to(self, frame: int) -> list[Box]:
+        """Of the steps from the last move to `frame`; none if that was not among them."""
+        return [visit.box for visit in list(self._history)[: self._visit_to(frame)]]
+
+    def _visit_to(self, frame: int) -> int:
+        """How many of the remembered steps it took to be on `frame`, the last time; or 0."""
+        return max((i for i, one in enumerate(self._history, 1) if one.frame == frame), default=0)
 
     def _remember(self, examples: Iterable[Example]) -> None:
         for frame, picture, box in examples:
@@ -197,8 +214,8 @@ class Learner[Model, Motion](Tracker):
     def _forget_drift(self, frame: int) -> Box | None:
         """Unlearn from the last confident step before `frame` on. Returns that frame's box."""
         visits = list(self._history)
-        first = max((i for i, visit in enumerate(visits) if visit.frame == frame), default=None)
-        if first is None:
+        first = self._visit_to(frame) - 1
+        if first < 0:
             return None
         chosen = visits[first].box
         while first and visits[first - 1].status != Status.TRACKED:

@@ -5,9 +5,10 @@ from torch import nn
 
 from boxtrail.results import no_progress
 from boxtrail.trackers.contract import WeightsUnavailable
+from boxtrail.trackers.hardware import has_int8
 from boxtrail.trackers.mrcnn.table1 import Table1Trunk
 from boxtrail.trackers.mrcnn.weights import find_weights, open_trunk
-from support.stage import GROUND
+from support.stage import GROUND, pasted
 
 CPU = torch.device("cpu")
 
@@ -52,6 +53,15 @@ def test_folding_equals_convolution_then_normalisation():
     expected = nn.functional.batch_norm(nn.functional.conv2d(x, hub["conv1.weight"]), *statistics)
     found = nn.functional.conv2d(x, *opened("resnet18").layers["conv1"])
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.skipif(not has_int8(CPU), reason="no integer convolutions here")
+@pytest.mark.parametrize("side", [17, 145])
+def test_integers_give_nearly_the_same_maps(side):
+    window = pasted(GROUND, (4, 4, 64, 64))[:side, :side].copy()
+    quick = open_trunk("resnet18", "", CPU, torch.int8, no_progress)
+    for found, exact in zip(quick(window), opened("resnet18")(window), strict=True):
+        assert (found - exact).norm() < 0.15 * exact.norm()
 
 
 def test_table_one_without_weights_says_how_to_make_them():

@@ -24,6 +24,8 @@ A wider look costs several ordinary ones, so it is then taken only once in this 
 """
 ALIKE, IN_VIEW = 0.35, 0.5
 """The least visibility: after a loss; and to be learnt from, or to leave a match for."""
+ON_COURSE = 0.4
+"""An overlap with where the target was bound."""
 SAME_BOX = 0.45
 """An overlap with another object's box."""
 BEHIND, GONE = 0.8, 0.6
@@ -57,8 +59,9 @@ class Finder:
                     return far, None
         if found:
             return near, None
-        # Among other objects, a guess on a box just refused would have it accepted next frame.
-        return near, best.box if best.score > RESUME and not self.company else area.expected
+        # A guess on a box just refused would have it accepted next frame.
+        cautious = self.company or self.motion.behind
+        return near, best.box if best.score > RESUME and not cautious else area.expected
 
     def _is_target(self, look: Look) -> bool:
         motion = self.motion
@@ -72,6 +75,9 @@ class Finder:
             return False
         if broken and self.company.is_look_alike(motion.box, look.box):
             return False
+        leaps = overlap(look.box, motion.coasting) < ON_COURSE
+        if leaps and motion.behind and self._visibility(look) < IN_VIEW:
+            return False  # only a target that was in plain view can have leapt away in a blur
         risky = bool(self.company) or not is_inside(motion.box, self.picture)
         if motion.missing > BRIEF_LOSS or (risky and broken):
             return look.score >= RESUME and self._visibility(look) > ALIKE

@@ -1,5 +1,6 @@
 """Where MR-CNN expects its target, and how far it believes what it finds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -9,6 +10,7 @@ from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
 from boxtrail.trackers.company import LONGEST_CROSSING
 from boxtrail.trackers.flow import Surroundings
+from boxtrail.trackers.mrcnn.course import BASE, DRIFT, course_to, mended
 from boxtrail.trackers.states import damp_sizes, to_boxes, to_states
 from boxtrail.trackers.visibility import Visibility
 
@@ -25,6 +27,16 @@ MOVING, STEADY = 0.04, 2.0
 """A target is on the move above this many of its sizes a frame, and this many times its unrest."""
 STUCK = 0.5
 """The share of that speed which a box must lose at once to count as stuck."""
+CALM, COVERED, FADED = 0.12, 0.5, 0.87
+"""Below this unrest, visibility and share of its usual score, a target goes behind something."""
+LONGEST_COVER = 30
+"""Frames. After that it has more probably changed its look."""
+UNRECOGNISED, DOUBTED = 0.3, 0.7
+"""A user's box that scores less is probably, or possibly, on a hidden target."""
+WARY_FRAMES, HELD_FRAMES = 8, 10
+"""For so long after such a box, its motion is trusted; or the course that it confirms."""
+LURED = 0.3
+"""The share of a lure by which a match must be off the course to be taken for it."""
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
 LEAST_INSIDE = 0.7
@@ -43,9 +55,16 @@ class Motion:
     """Whether the box that the tracker set out from lay inside the picture."""
     shape: float
     """That box's logarithm of width over height."""
+    path: np.ndarray
+    """The centres on the steps that led to that box, as far as they are known."""
+    frame: int
+    heading: int = 0
+    """1 while frame numbers rise, -1 while they fall."""
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
     background: np.ndarray = field(default_factory=lambda: np.zeros(2))
     """How far that has moved since the last frame."""
+    lure: np.ndarray | None = None
+    """While it is `wary`: the way that it strayed before the user's box, in pixels a step."""
     unrest: float = 0.1
     """How far the target typically strays from its velocity, in its sizes."""
     wary: int = 0
@@ -57,6 +76,8 @@ class Motion:
     """The recent score."""
     contact: int = 0
     """Frames for which its box has been passing another object's, or the picture's edge."""
+    covered: int = 0
+    """Frames for which it has seemed to be passing behind something."""
     missing: int = 0
     """Frames since the target was last found."""
     tried: tuple[Box, ...] = ()
@@ -65,9 +86,27 @@ class Motion:
     untrained: int = 0
 
     @classmethod
-    def at_rest(cls, picture: Picture, box: Box) -> Self:
+    def at_rest(cls, picture: Picture, box: Box, frame: int) -> Self:
         shape = np.log(box.w / box.h)
-        return cls(box, Surroundings.of(picture, box), is_inside(box, picture), shape)
+        whole = is_inside(box, picture)
+        return cls(box, Surroundings.of(picture, box), whole, shape, np.array([box.centre]), frame)
+
+    def take_over(self, before: Motion, steps: Sequence[Box], score: float) -> None:
+        """After a correction of the last of `steps`, with a box that the networks gave `score`."""
+        path = np.vstack([before.path, *(box.centre for box in steps[-DRIFT - BASE :])])
+        self.path = mended(path, self.box, len(steps))
+        self.heading, self.wary = before.heading, before.wary
+        if score < UNRECOGNISED and overlap(steps[-1], self.box) > 0.1:
+            self.wary = WARY_FRAMES
+        if score < DOUBTED and (course := course_to(path, self.box, len(steps))):
+            (self.velocity, self.lure), self.wary = course, HELD_FRAMES
+
+    def head_for(self, frame: int) -> None:
+        """A repair sets out backwards from a correction, so its course is reversed."""
+        heading = 1 if frame >= self.frame else -1
+        if heading == -self.heading:
+            self.velocity, self.path = -self.velocity, self.path[-1:]
+        self.frame, self.heading = frame, heading
 
     @property
     def active(self) -> np.ndarray:
@@ -82,9 +121,25 @@ class Motion:
         """Whether it is passing another object, so its earlier velocity and score stand."""
         return 0 < self.contact <= LONGEST_CROSSING
 
+    @property
+    def behind(self) -> bool:
+        return 0 < self.covered <= LONGEST_COVER
+
+    @property
+    def on_course(self) -> bool:
+        """Whether what shows in its box is probably something else, so that flow would mislead."""
+        return self.wary > 0 and self.lure is not None
+
+    def note_cover(self, visibility: float, score: float) -> None:
+        fades = self.covered or (self.unrest < CALM and score < FADED * self.usual)
+        self.covered = self.covered + 1 if fades and visibility < COVERED else 0
+
     def is_stuck(self, found: Box) -> bool:
         """Whether a target that was on the move now seems to be part of the background."""
         swerve = np.subtract(found.centre, self.coasting.centre) / self.box[2:]
+        if self.on_course and self.lure is not None:
+            lure = self.lure / self.box[2:]
+            return abs(swerve @ lure) > LURED * lure @ lure
         drag = (self.background - self.velocity) / self.box[2:]
         least = MOVING if self.wary else max(MOVING, STEADY * self.unrest)
         return np.hypot(*drag) > least and swerve @ drag > STUCK * drag @ drag

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from boxtrail.footage import Picture
-from boxtrail.geometry import Box, overlap
+from boxtrail.geometry import Box
 from boxtrail.results import Candidates, GraphTrace, Patch, Progress, Status, Step, Update
 from boxtrail.trackers.alignment import aligned
 from boxtrail.trackers.company import Company
@@ -30,14 +30,12 @@ from boxtrail.trackers.sampling import SMALLEST_SIDE, kept_inside
 
 REACH, PAPER_REACH = 2.25, 4.0
 """The window's side, in sizes of the target."""
-PRIOR, CROSSING_PRIOR = 0.5, 4.0
+PRIOR, COURSE_PRIOR, CROSSING_PRIOR = 0.5, 2.0, 4.0
 COVER_COST = 0.4
 SURE_OF_USUAL = 0.6
 """To be learnt from, a score must be this share of the recent ones."""
 FADING = 0.6
 """A target that scores less than this, and looks covered, may be going behind something."""
-UNRECOGNISED, WARY_FRAMES = 0.3, 8
-"""A user's box that scores less may be on a hidden target, so for a while its motion is trusted."""
 CENTRING, ALIGNING = 0.25, 0.4
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
@@ -53,7 +51,7 @@ class Mrcnn(Learner[Model, Motion]):
         return Model(self.settings, self._trunk, self._dtype, example, self.rng)
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
-        return Motion.at_rest(picture, box)
+        return Motion.at_rest(picture, box, self.frame)
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         model, encoder = self.model, self.model.encoder
@@ -66,10 +64,14 @@ class Mrcnn(Learner[Model, Motion]):
 
     def correct(self, picture: Picture, box: Iterable[float], *, frame: int | None = None) -> None:
         self._require_start()
-        before = self.motion
+        before, steps = self.motion, self._boxes_up_to(self.frame if frame is None else frame)
         super().correct(picture, box, frame=frame)
-        hidden = self._studied_score < UNRECOGNISED and overlap(before.box, self.box) > 0.1
-        self.motion.wary = WARY_FRAMES if hidden else before.wary
+        if steps:
+            self.motion.take_over(before, steps, self._studied_score)
+
+    @property
+    def _out_of_sight(self) -> bool:
+        return self.motion.on_course
 
     def _train(self, first: bool) -> None:
         for _ in range(FIRST_STEPS if first else CORRECTION_STEPS):
@@ -80,6 +82,7 @@ class Mrcnn(Learner[Model, Motion]):
 
     def _locate(self, picture: Picture, neighbours: Sequence[Box]) -> Step:
         settings, motion = self.settings, self.motion
+        motion.head_for(self.frame)
         motion.uncollected += 1
         motion.untrained += 1
         company = Company(neighbours, self.size)
@@ -91,7 +94,9 @@ class Mrcnn(Learner[Model, Motion]):
             motion.contact = (
                 motion.contact + 1 if company.is_met(motion.box, motion.coasting) else 0
             )
-            flowed, prior = (None, CROSSING_PRIOR) if motion.crossing else (flowed, PRIOR)
+            prior = PRIOR
+            if motion.crossing or motion.on_course:
+                flowed, prior = None, CROSSING_PRIOR if motion.crossing else COURSE_PRIOR
             area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, prior)
         else:
             flowed, area = None, Area(motion.box, PAPER_REACH, settings.particles, 0)
@@ -108,6 +113,8 @@ class Mrcnn(Learner[Model, Motion]):
         confidences = look.terms[1:] * kept
         self._look, self._hidden = look, seen.mean() < IN_VIEW or company.touches(look.box)
         fading = look.score < FADING and seen.mean() < IN_VIEW
+        if settings.motion_model:
+            motion.note_cover(seen.mean(), look.score)
         if guess:
             motion.coast(picture, self._kept(guess), lost=True)
             status = Status.LOST

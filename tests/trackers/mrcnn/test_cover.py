@@ -1,0 +1,49 @@
+"""A target that goes out of sight."""
+
+import numpy as np
+import pytest
+
+from boxtrail.evaluation import protocols
+from boxtrail.geometry import Box, overlap
+from boxtrail.trackers import create_tracker
+from boxtrail.trackers.mrcnn.course import course_to
+from support.stage import GROUND, TARGET, clutter, noisy, pasted, thing
+
+FENCE = clutter(5, (70, 240), 30)
+
+
+def test_it_does_not_leap_to_something_else_while_behind_a_fence():
+    other, truth = Box(130, 30, 30, 44), [Box(50 + 3 * n, 100, 30, 44) for n in range(60)]
+    ground = pasted(GROUND, other, TARGET // 2 + thing(3) // 2)
+    pictures = [pasted(pasted(ground, box), (140, 0, 50, 240), FENCE) for box in truth]
+    boxes = protocols.one_pass(create_tracker("mrcnn"), pictures, np.array(truth))[0]
+    assert overlap(boxes, other).max() < 0.2 and overlap(boxes, truth)[-5:].min() > 0.7
+
+
+@pytest.mark.parametrize("heading", [1, -1])
+def test_a_box_on_a_hidden_target_sets_its_course_both_ways(heading):
+    def ours(frame):
+        return Box(60 + 2 * frame, 100, 30, 44)
+
+    def scene(frame):
+        """Something that looks the same comes in front on frame 20, and leads the box away."""
+        front = ours(20).moved(-3 * max(frame - 20, 0), 0)
+        picture = pasted(GROUND, ours(frame) if frame < 20 else front)
+        return noisy(picture, frame, 3)
+
+    tracker = create_tracker("mrcnn")
+    tracker.start(scene(0), ours(0))
+    for frame in range(1, 27):
+        step = tracker.step(scene(frame))
+    assert overlap(step.box, ours(26)) < 0.2
+    tracker.correct(scene(26), ours(26))
+    tracker.move_to(scene(26), ours(26), 26)
+    for frame in range(26 + heading, 26 + 6 * heading, heading):
+        assert overlap(tracker.step(scene(frame), frame=frame).box, ours(frame)) > 0.6
+
+
+def test_a_target_that_turned_confirms_no_course():
+    straight = np.c_[np.arange(30) * 3.0, np.zeros(30)]
+    stuck = np.vstack([straight[:26], straight[[25] * 4]])
+    assert course_to(stuck, Box(77, -10, 20, 20), 29).velocity == pytest.approx((2.4, 0))
+    assert course_to(stuck, Box(65, 10, 20, 20), 29) is None
