@@ -191,6 +191,8 @@ def measure(part: str, video: Path, started: float) -> None:
         yield "Open to first picture", f"{user.painted(0, began):.2f} s"
         yield "Open to ready", f"{user.wait(lambda: user.workspace.project) - began:.2f} s"
         user.rest(2)  # the time that it takes to find the object and draw its box
+        user.wait(lambda: hasattr(sys.modules.get("boxtrail.trackers.mrcnn.tracker"), "create"))
+        yield "Open to torch loaded, at most", f"{time.time() - began:.2f} s"
         yield from PARTS[part](user)
         yield "Wait of the GUI thread", spread(user.waits, 99)
         yield "Memory", memory()

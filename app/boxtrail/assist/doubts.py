@@ -79,7 +79,7 @@ class DoubtFinder:
 def reviewed_share(tracks: Sequence[Track]) -> float:
     """Of all annotated frames, those that the user drew, marked absent or accepted."""
     total = sum(len(track.rows) for track in tracks)
-    return sum(int(is_protected(track.rows).sum()) for track in tracks) / total if total else 0.0
+    return sum(track.reviewed for track in tracks) / total if total else 0.0
 
 
 def _scores(rows: Rows, shared: np.ndarray, size: tuple[int, int]) -> np.ndarray:

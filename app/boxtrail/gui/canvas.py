@@ -1,13 +1,10 @@
 """The picture with its boxes: zoom, pan, and the mouse's way to the tools."""
 
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QFont,
-    QImage,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -16,11 +13,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from boxtrail.drawing.marks import image_of
 from boxtrail.drawing.scene import Scene, paint_box, paint_name, paint_scene
-from boxtrail.footage import Picture
 from boxtrail.geometry import Box
-from boxtrail.gui.theme import CANVAS_COLOUR
+from boxtrail.gui.backdrop import Backdrop, Placing
 from boxtrail.gui.tools import GRIP_CURSORS, Grip, grip_at, paint_grips
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.rows import is_absent
@@ -29,15 +24,7 @@ from boxtrail.results import Overlay
 
 ZOOM_STEP = 1.25
 MOST_ZOOM = 64.0
-CRISP_ZOOM = 6.0
-"""From here on pixels show as squares, for placing an edge exactly."""
 MARGIN = 6
-
-
-class _Scaled(NamedTuple):
-    picture: Picture | None
-    placing: object
-    image: QImage
 
 
 class Canvas(QWidget):
@@ -51,7 +38,8 @@ class Canvas(QWidget):
         """Relative to the zoom that fits."""
         self._centre: QPointF | None = None
         self._panning: QPointF | None = None
-        self._scaled: _Scaled | None = None
+        self._backdrop = Backdrop()
+        workspace.prepare = self._backdrop.prepare
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -100,33 +88,13 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view, area = self.view, QRectF(self.rect())
+        placing = Placing(view.mapRect(self._picture_area), self.size(), self.devicePixelRatioF())
         with QPainter(self) as painter:
-            painter.drawImage(0, 0, self._backdrop(view))
+            painter.drawImage(0, 0, self._backdrop.image(self._workspace.picture, placing))
             font = QFont(self.font())
             font.setPointSizeF(font.pointSizeF() * 0.9)
             painter.setFont(font)
             self._paint_annotations(painter, view, area)
-
-    def _backdrop(self, view: QTransform) -> QImage:
-        """The picture as it is shown. It is kept, so that dragging a box need not scale it."""
-        picture, ratio = self._workspace.picture, self.devicePixelRatioF()
-        target = view.mapRect(self._picture_area)
-        placing = target, self.size(), ratio
-        if self._scaled and self._scaled.picture is picture and self._scaled.placing == placing:
-            return self._scaled.image
-        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(ratio)
-        image.fill(QColor(CANVAS_COLOUR))
-        with QPainter(image) as painter:
-            if picture is None:
-                painter.fillRect(target, QColor("#2a2d33"))
-            else:
-                smooth = QPainter.RenderHint.SmoothPixmapTransform
-                painter.setRenderHint(smooth, view.m11() < CRISP_ZOOM)
-                # Qt scales four bytes a pixel three times as fast as three.
-                painter.drawImage(target, image_of(picture).convertToFormat(image.format()))
-        self._scaled = _Scaled(picture, placing, image)
-        return image
 
     def _paint_annotations(self, painter: QPainter, view: QTransform, area: QRectF) -> None:
         workspace = self._workspace

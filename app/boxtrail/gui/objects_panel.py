@@ -74,6 +74,7 @@ class ObjectList(QTreeView):
         super().__init__(rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
         self._workspace, self._editing = workspace, editing
         self._objects = _Objects(workspace, self)
+        self._shown: object = None
         self.setModel(self._objects)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFrameShape(QTreeView.Shape.NoFrame)
@@ -105,4 +106,8 @@ class ObjectList(QTreeView):
         self._objects.reload()
         if track := self._workspace.track:
             self.setCurrentIndex(self._objects.index(self._objects.ids.index(track.id), 0))
-        self.viewport().update()
+        tracks = self._workspace.tracks.values()
+        shown = [(one.label, one.colour, one.hidden, one.locked) for one in tracks]
+        if shown != self._shown:
+            self._shown = shown
+            self.viewport().update()

@@ -88,7 +88,7 @@ class TrackingWorker(QThread):
         if self._video is None:
             raise Cancelled("The video was closed.")
         if self._picture is None or self._picture[0] != frame:
-            self._picture = frame, self._video[frame]
+            self._picture = frame, self._video.shared(frame)
         return self._picture[1]
 
     def _switch(self, video: Video | None) -> None:

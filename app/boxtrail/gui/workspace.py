@@ -1,14 +1,15 @@
 """What is open and what is being looked at. Every view shows this; none keeps its own copy."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from boxtrail.assist.doubts import Doubt
 from boxtrail.assist.evidence import EvidenceCache
-from boxtrail.errors import Cancelled, describe
+from boxtrail.errors import BoxtrailError, Cancelled, describe
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
 from boxtrail.gui.background import Background, Latest
@@ -69,6 +70,8 @@ class Workspace(QObject):
         self.pointed: Box | None = None
         """A box to light up in the picture."""
         self._loader = Latest(self.background, self.complain)
+        self.prepare: Callable[[Picture], None] = lambda picture: None
+        """Called off the GUI thread with the picture that will probably be shown next."""
         self._reset()
 
     def _reset(self) -> None:
@@ -132,12 +135,30 @@ class Workspace(QObject):
         frame, video = self.wanted_frame, self.video
         run = self.track.run_at(frame) if self.track else 0
         held = self.picture if frame == self.frame else None
+        stride = frame - self.frame
 
         def fetch() -> tuple[Picture | None, Step | None]:
-            picture = video[frame] if video is not None and held is None else held
+            picture = video.shared(frame) if video is not None and held is None else held
             return picture, self.evidence.get(run, frame) if run else None
 
-        self._loader.run(fetch, lambda fetched: self._show(frame, *fetched))
+        def done(fetched: tuple[Picture | None, Step | None]) -> None:
+            self._show(frame, *fetched)
+            if abs(stride) == 1:
+                QTimer.singleShot(0, self, lambda: self._look_ahead(frame + stride))
+
+        self._loader.run(fetch, done)
+
+    def _look_ahead(self, frame: int) -> None:
+        """Between two repeats of a key there is time to get the next picture ready."""
+        video = self.video
+        if video is None or self._loader.busy or not 0 <= frame < self.length:
+            return
+
+        def fetch() -> None:
+            with suppress(BoxtrailError):  # said only if the user goes there
+                self.prepare(video.shared(frame))
+
+        self._loader.run(fetch, lambda _: None)
 
     def show(self, frame: int, picture: Picture | None, step: Step | None) -> None:
         """Put a frame that is already decoded on screen."""

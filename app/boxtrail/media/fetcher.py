@@ -99,6 +99,7 @@ class Fetcher:
         with self._changed:
             for answer in self._take_requests(number):
                 answer.set_result(frame)
+                self._last_read = time.monotonic()
             if number in self._cache:
                 return
             self._cache[number] = frame

@@ -94,6 +94,10 @@ class Video:
 
     def __getitem__(self, index: SupportsIndex) -> Picture:
         """A picture that is the caller's to keep or change."""
+        return self.shared(index).copy()
+
+    def shared(self, index: SupportsIndex) -> Picture:
+        """The same picture without the cost of a copy, so not to be changed."""
         source, number = self._source, operator.index(index)
         if number:
             length = len(self)
@@ -105,7 +109,7 @@ class Video:
             picture = source.picture(self._fetch().get(number) if number else source.first)
             with self._lock:
                 self._recent = dict([*self._recent.items(), (number, picture)][-_RECENT:])
-        return picture.copy()
+        return picture
 
     def fork(self, cache_bytes: int = CACHE_BYTES // 2) -> Video:
         """Another reader of the same index, with its own decoders and cache."""

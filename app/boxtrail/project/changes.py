@@ -49,7 +49,16 @@ class Change:
     def of(cls, id: int, old: Track | None, new: Track | None) -> Change:
         if new is None:
             return cls(id, None)
-        span = differing_range(old.rows if old else NO_ROWS, new.rows)
+        return cls._within(differing_range(old.rows if old else NO_ROWS, new.rows), id, new)
+
+    def reversed(self, old: Track | None) -> Change:
+        """What restores `old`, to which this change is applied."""
+        if old is None or self.details is None:
+            return Change.of(self.id, None, old)
+        return self._within(self.span, self.id, old)
+
+    @classmethod
+    def _within(cls, span: tuple[int, int] | None, id: int, new: Track) -> Change:
         # A copy, or the history would keep every version of the whole table alive.
         rows = joined([between(new.rows, *span)]) if span else NO_ROWS
         return cls(id, replace(new, rows=NO_ROWS), span, rows)

@@ -144,10 +144,9 @@ class Project:
             self._perform(step, target, Cause.HISTORY)
 
     def _perform(self, step: _Step, history: list[_Step], cause: Cause) -> None:
-        before = {change.id: self._tracks.get(change.id) for change in step.changes}
+        back = tuple(change.reversed(self._tracks.get(change.id)) for change in step.changes)
         self._store(step.changes)
-        back = (Change.of(id, self._tracks.get(id), old) for id, old in before.items())
-        self._push(history, _Step(step.title, tuple(back), self.vocabulary))
+        self._push(history, _Step(step.title, back, self.vocabulary))
         self.vocabulary = step.vocabulary
         self.revisions.update(c.id for c in step.changes if c.span or not c.details)
         self._announce(cause, step.changes)

@@ -17,6 +17,7 @@ from boxtrail.project.rows import (
     between,
     has_box,
     is_keyframe,
+    is_protected,
     pick,
     position,
 )
@@ -97,6 +98,11 @@ class Track:
     def keyframes(self) -> np.ndarray:
         """The frames with a manual box."""
         return self.rows["frame"][is_keyframe(self.rows)]
+
+    @cached_property
+    def reviewed(self) -> int:
+        """How many frames the user drew, marked absent or accepted."""
+        return int(np.count_nonzero(is_protected(self.rows)))
 
     @cached_property
     def extent(self) -> range:
