@@ -105,7 +105,9 @@ def install_cpu_torch(python: Path, requirement: str) -> None:
 
 
 def pip(python: Path, *arguments: str) -> bool:
-    return not subprocess.call([python, "-m", "pip", "install", *arguments], stdout=sys.stderr)
+    # Compiling every module of torch takes minutes, and most are never imported.
+    command = [python, "-m", "pip", "install", "--no-compile", *arguments]
+    return not subprocess.call(command, stdout=sys.stderr)
 
 
 def install_debian_packages(packages: list[str]) -> None:

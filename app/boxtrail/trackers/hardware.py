@@ -39,5 +39,6 @@ def has_int8(device: torch.device) -> bool:
     return (
         device.type == "cpu"
         and bool(torch.cpu.get_capabilities().get("avx2"))
+        and torch.backends.mkldnn.is_available()
         and hasattr(torch.ops.onednn, "qconv_pointwise")
     )
