@@ -29,6 +29,21 @@ def test_a_held_key_loses_no_step(user):
     assert read_stamp(user.workspace.picture) == 33
 
 
+def test_a_picture_got_ready_in_advance_is_painted_as_one_jumped_to(user):
+    canvas = user.window.canvas
+    for zoom in (1, 2):  # the second outdates what was prepared
+        user.go_to(20)
+        user.press("F", "F")
+        QTest.qWait(50)
+        canvas.zoom(zoom)
+        user.press("F")
+        stepped = canvas.grab().toImage()
+        user.go_to(50)
+        assert canvas.grab().toImage() != stepped
+        user.go_to(23)
+        assert canvas.grab().toImage() == stepped
+
+
 def test_the_ruler_scrubs_and_zooms(user):
     timeline = user.window.timeline
     user.click(timeline, timeline.position_of(40))
