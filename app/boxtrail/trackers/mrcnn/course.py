@@ -19,6 +19,8 @@ CROOKED = 0.3
 """A path that strays so many sizes of the target from a line foretells nothing."""
 ASTRAY = 0.15
 """The least distance from the tracker's box to the user's, in sizes of the target."""
+LED = 0.2
+"""The least share of the straying that is the occluder's own motion."""
 HEDGE = 0.8
 """A hidden target may slow down, so it gets this share of its speed."""
 
@@ -29,6 +31,11 @@ class Course(NamedTuple):
     velocity: np.ndarray
     lure: np.ndarray
     """The way that the tracker strayed from it."""
+
+    def was_led_off(self, path: np.ndarray, background: np.ndarray) -> bool:
+        """By something that moves of itself. Being caught on scenery needs no course to undo."""
+        own = (path[-1] - path[-FEWEST]) / (FEWEST - 1) - background
+        return own @ self.lure > LED * self.lure @ self.lure
 
 
 def mended(path: np.ndarray, box: Box, since: int) -> np.ndarray:

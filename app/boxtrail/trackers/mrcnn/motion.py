@@ -98,7 +98,8 @@ class Motion:
         self.heading, self.wary = before.heading, before.wary
         if score < UNRECOGNISED and overlap(steps[-1], self.box) > 0.1:
             self.wary = WARY_FRAMES
-        if score < DOUBTED and (course := course_to(path, self.box, len(steps))):
+        course = course_to(path, self.box, len(steps))
+        if course and score < DOUBTED and course.was_led_off(path, before.background):
             (self.velocity, self.lure), self.wary = course, HELD_FRAMES
 
     def head_for(self, frame: int) -> None:
