@@ -45,6 +45,7 @@ def main(arguments: list[str]) -> int:
         python = set_up()
         install_debian_packages(QT_PACKAGES)
         command = [str(python), "-P", "-m", "boxtrail", *arguments]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # modules are compiled on first use, once
     if os.name == "posix":
         os.execv(python, command)  # so that Ctrl+C and kill reach the program itself
     return subprocess.call(command)
