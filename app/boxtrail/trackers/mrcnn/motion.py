@@ -138,7 +138,7 @@ class Motion:
     def is_stuck(self, found: Box) -> bool:
         """Whether a target that was on the move now seems to be part of the background."""
         swerve = np.subtract(found.centre, self.coasting.centre) / self.box[2:]
-        if self.on_course and self.lure is not None:
+        if self.wary and self.lure is not None:
             lure = self.lure / self.box[2:]
             return abs(swerve @ lure) > LURED * lure @ lure
         drag = (self.background - self.velocity) / self.box[2:]

@@ -53,14 +53,12 @@ class Trunk(ABC):
 
         The window's sides are 16 n + 1. Each map's corner cells are centred on its corner pixels.
         """
-        return [one[0].permute(1, 2, 0).cpu() for one in self._maps(self._input(window))]
-
-    def _input(self, window: Picture) -> Tensor:
         height, width, _ = window.shape
         # Whole rows at a time: arithmetic over a last axis of three is not vectorised.
         rows = torch.from_numpy(window).to(self._device).view(height, -1).float()
         rows = rows.sub_(MEAN.repeat(width).to(rows)).div_(SPREAD.repeat(width).to(rows))
-        return rows.to(self._dtype).view(1, height, width, 3).permute(0, 3, 1, 2)
+        x = rows.to(self._dtype).view(1, height, width, 3).permute(0, 3, 1, 2)
+        return [one[0].permute(1, 2, 0).cpu() for one in self._maps(x)]
 
     @abstractmethod
     def _maps(self, x: Tensor) -> list[Tensor]:
