@@ -63,12 +63,21 @@ class Foreground:
 
     def offset(self, picture: Picture, box: Box, read: Reader | None = None) -> np.ndarray:
         """From the box's centre to that of the target's points in and near it, in pixels."""
+        mass = self._mass(picture, box, read)
+        return mass @ _PLACES / (mass.sum() + 1) * box[2:]
+
+    def moments(self, picture: Picture, box: Box, read: Reader) -> np.ndarray:
+        """Those points' centre, then the logarithms of their deviations, in shares of the box."""
+        mass = self._mass(picture, box, read) + 1e-4
+        centre = mass @ _PLACES / mass.sum()
+        return np.r_[centre, np.log(mass @ np.square(_PLACES - centre) / mass.sum()) / 2]
+
+    def _mass(self, picture: Picture, box: Box, read: Reader | None) -> np.ndarray:
         belief = self.by_colour(_colours(picture, box))
         if read:
             by_features = (_rows(read, box) @ self._weights).numpy().clip(0, 1)
             belief = COLOUR_SHARE * belief + (1 - COLOUR_SHARE) * by_features
-        mass = belief**2 * (_DISTANCES < 0.75)
-        return mass @ _PLACES / (mass.sum() + 1) * box[2:]
+        return belief**2 * (_DISTANCES < 0.75)
 
 
 def _colours(picture: Picture, box: Box) -> np.ndarray:

@@ -177,14 +177,6 @@ class Learner[Model, Motion](Tracker):
         """As it was on the user's last box. Not to be changed."""
         return self._checkpoints[0][1]
 
-    def _boxes_up_to(self, frame: int) -> list[Box]:
-        """Of the steps from the last move to `frame`; none if that was not among them."""
-        return [visit.box for visit in list(self._history)[: self._visit_to(frame)]]
-
-    def _visit_to(self, frame: int) -> int:
-        """How many of the remembered steps it took to be on `frame`, the last time; or 0."""
-        return max((i for i, one in enumerate(self._history, 1) if one.frame == frame), default=0)
-
     def _remember(self, examples: Iterable[Example]) -> None:
         for frame, picture, box in examples:
             example = Example(frame, self._same_size(picture), checked_box(box, self.size))
@@ -214,7 +206,7 @@ class Learner[Model, Motion](Tracker):
     def _forget_drift(self, frame: int) -> Box | None:
         """Unlearn from the last confident step before `frame` on. Returns that frame's box."""
         visits = list(self._history)
-        first = self._visit_to(frame) - 1
+        first = max((i for i, one in enumerate(visits) if one.frame == frame), default=-1)
         if first < 0:
             return None
         chosen = visits[first].box

@@ -20,6 +20,8 @@ NOISE, FIRST_ERROR = 4.0, 18.0
 """Grey levels: a difference that means nothing, and the one expected before any is seen."""
 HIDDEN, WIDTH = 0.5, 0.2
 """A patch is half visible when the logarithm of its error is this much above the usual one."""
+IN_VIEW = 0.5
+"""A target whose patches are less visible than this, on average, is covered."""
 RATE, LARGEST_STEP = 0.15, 0.2
 _SLACK = 1
 """Cells by which a patch may have shifted."""

@@ -21,7 +21,8 @@ def test_it_does_not_leap_to_something_else_while_behind_a_fence():
 
 
 @pytest.mark.parametrize("heading", [1, -1])
-def test_a_box_on_a_hidden_target_sets_its_course_both_ways(heading):
+@pytest.mark.parametrize("nudges", [[0], [2, 0]], ids=["at once", "on a second try"])
+def test_a_box_on_a_hidden_target_sets_its_course_both_ways(heading, nudges):
     def ours(frame):
         return Box(60 + 2 * frame, 100, 30, 44)
 
@@ -36,7 +37,8 @@ def test_a_box_on_a_hidden_target_sets_its_course_both_ways(heading):
     for frame in range(1, 27):
         step = tracker.step(scene(frame))
     assert overlap(step.box, ours(26)) < 0.2
-    tracker.correct(scene(26), ours(26))
+    for nudge in nudges:
+        tracker.correct(scene(26), ours(26).moved(nudge, 0))
     tracker.move_to(scene(26), ours(26), 26)
     for frame in range(26 + heading, 26 + 6 * heading, heading):
         assert overlap(tracker.step(scene(frame), frame=frame).box, ours(frame)) > 0.6

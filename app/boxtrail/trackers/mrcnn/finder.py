@@ -12,6 +12,7 @@ from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
 from boxtrail.trackers.mrcnn.model import Model
 from boxtrail.trackers.mrcnn.motion import Motion, is_inside
 from boxtrail.trackers.search import likely_place
+from boxtrail.trackers.visibility import IN_VIEW
 
 LOST, SURE, LEAP, RESUME = 0.25, 0.4, 0.45, 0.55
 """The least score: to be found, to be learnt from, to be found far away, and after a loss."""
@@ -22,8 +23,8 @@ SUSPECT, SUSPECT_INTERVAL = 0.45, 3
 
 A wider look costs several ordinary ones, so it is then taken only once in this many frames.
 """
-ALIKE, IN_VIEW = 0.35, 0.5
-"""The least visibility: after a loss; and to be learnt from, or to leave a match for."""
+ALIKE = 0.35
+"""The least visibility after a loss."""
 ON_COURSE = 0.4
 """An overlap with where the target was bound."""
 SAME_BOX = 0.45

@@ -1,6 +1,5 @@
 """Where MR-CNN expects its target, and how far it believes what it finds."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -10,9 +9,10 @@ from boxtrail.footage import Picture
 from boxtrail.geometry import Box, overlap
 from boxtrail.trackers.company import LONGEST_CROSSING
 from boxtrail.trackers.flow import Surroundings
-from boxtrail.trackers.mrcnn.course import BASE, DRIFT, course_to, mended
+from boxtrail.trackers.mrcnn.bearing import Bearing, Trail
+from boxtrail.trackers.mrcnn.finish import Finish
 from boxtrail.trackers.states import damp_sizes, to_boxes, to_states
-from boxtrail.trackers.visibility import Visibility
+from boxtrail.trackers.visibility import IN_VIEW, Visibility
 
 FLOW_GROWTH = 0.55
 """The share of optical flow's change of size that is believed."""
@@ -27,14 +27,10 @@ MOVING, STEADY = 0.04, 2.0
 """A target is on the move above this many of its sizes a frame, and this many times its unrest."""
 STUCK = 0.5
 """The share of that speed which a box must lose at once to count as stuck."""
-CALM, COVERED, FADED = 0.12, 0.5, 0.87
-"""Below this unrest, visibility and share of its usual score, a target goes behind something."""
+CALM, FADED = 0.12, 0.87
+"""Below this unrest and share of its usual score, a covered target goes behind something."""
 LONGEST_COVER = 30
 """Frames. After that it has more probably changed its look."""
-UNRECOGNISED, DOUBTED = 0.3, 0.7
-"""A user's box that scores less is probably, or possibly, on a hidden target."""
-WARY_FRAMES, HELD_FRAMES = 8, 10
-"""For so long after such a box, its motion is trusted; or the course that it confirms."""
 LURED = 0.3
 """The share of a lure by which a match must be off the course to be taken for it."""
 RESTING = 0.4
@@ -55,20 +51,13 @@ class Motion:
     """Whether the box that the tracker set out from lay inside the picture."""
     shape: float
     """That box's logarithm of width over height."""
-    path: np.ndarray
-    """The centres on the steps that led to that box, as far as they are known."""
-    frame: int
-    heading: int = 0
-    """1 while frame numbers rise, -1 while they fall."""
+    bearing: Bearing
+    finish: Finish | None = None
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
     background: np.ndarray = field(default_factory=lambda: np.zeros(2))
     """How far that has moved since the last frame."""
-    lure: np.ndarray | None = None
-    """While it is `wary`: the way that it strayed before the user's box, in pixels a step."""
     unrest: float = 0.1
     """How far the target typically strays from its velocity, in its sizes."""
-    wary: int = 0
-    """For this many frames, a stuck box is not believed however well it scores."""
     patches: np.ndarray = field(default_factory=lambda: np.ones(4))
     """Their recent confidence."""
     visibility: Visibility = field(default_factory=Visibility)
@@ -89,25 +78,8 @@ class Motion:
     def at_rest(cls, picture: Picture, box: Box, frame: int) -> Self:
         shape = np.log(box.w / box.h)
         whole = is_inside(box, picture)
-        return cls(box, Surroundings.of(picture, box), whole, shape, np.array([box.centre]), frame)
-
-    def take_over(self, before: Motion, steps: Sequence[Box], score: float) -> None:
-        """After a correction of the last of `steps`, with a box that the networks gave `score`."""
-        path = np.vstack([before.path, *(box.centre for box in steps[-DRIFT - BASE :])])
-        self.path = mended(path, self.box, len(steps))
-        self.heading, self.wary = before.heading, before.wary
-        if score < UNRECOGNISED and overlap(steps[-1], self.box) > 0.1:
-            self.wary = WARY_FRAMES
-        course = course_to(path, self.box, len(steps))
-        if course and score < DOUBTED and course.was_led_off(path, before.background):
-            (self.velocity, self.lure), self.wary = course, HELD_FRAMES
-
-    def head_for(self, frame: int) -> None:
-        """A repair sets out backwards from a correction, so its course is reversed."""
-        heading = 1 if frame >= self.frame else -1
-        if heading == -self.heading:
-            self.velocity, self.path = -self.velocity, self.path[-1:]
-        self.frame, self.heading = frame, heading
+        bearing = Bearing(frame, Trail(np.array([box.centre])))
+        return cls(box, Surroundings.of(picture, box), whole, shape, bearing)
 
     @property
     def active(self) -> np.ndarray:
@@ -126,23 +98,19 @@ class Motion:
     def behind(self) -> bool:
         return 0 < self.covered <= LONGEST_COVER
 
-    @property
-    def on_course(self) -> bool:
-        """Whether what shows in its box is probably something else, so that flow would mislead."""
-        return self.wary > 0 and self.lure is not None
-
     def note_cover(self, visibility: float, score: float) -> None:
         fades = self.covered or (self.unrest < CALM and score < FADED * self.usual)
-        self.covered = self.covered + 1 if fades and visibility < COVERED else 0
+        self.covered = self.covered + 1 if fades and visibility < IN_VIEW else 0
 
     def is_stuck(self, found: Box) -> bool:
         """Whether a target that was on the move now seems to be part of the background."""
         swerve = np.subtract(found.centre, self.coasting.centre) / self.box[2:]
-        if self.wary and self.lure is not None:
-            lure = self.lure / self.box[2:]
+        bearing = self.bearing
+        if bearing.wary and bearing.lure is not None:
+            lure = bearing.lure / self.box[2:]
             return abs(swerve @ lure) > LURED * lure @ lure
         drag = (self.background - self.velocity) / self.box[2:]
-        least = MOVING if self.wary else max(MOVING, STEADY * self.unrest)
+        least = MOVING if bearing.wary else max(MOVING, STEADY * self.unrest)
         return np.hypot(*drag) > least and swerve @ drag > STUCK * drag @ drag
 
     def flowed(self, picture: Picture) -> Box | None:

@@ -36,10 +36,8 @@ class _Packed(NamedTuple):
 
 
 class QuantisedResNet(ResNetTrunk):
-    def __init__(
-        self, layers: Mapping[str, Layer], device: torch.device, dtype: torch.dtype
-    ) -> None:
-        super().__init__(layers, device, torch.float32)
+    def __init__(self, layers: Mapping[str, Layer]) -> None:
+        super().__init__(layers, torch.device("cpu"), torch.float32)
         self._ranges: dict[str, tuple[float, float]] = {}
         self._mean_inputs: dict[str, Tensor] = {}
         super().__call__(_test_card())

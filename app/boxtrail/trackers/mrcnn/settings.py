@@ -107,6 +107,12 @@ class MrcnnSettings(Settings):
         "While the target still looks as it did in a box of yours, fit the box to that one.",
         paper=False,
     )
+    finishing: bool = setting(
+        True,
+        "Draw as you do",
+        "Give each box a last small move, learnt from where you put the edges of yours.",
+        paper=False,
+    )
     motion_model: bool = setting(
         True,
         "Follow motion",

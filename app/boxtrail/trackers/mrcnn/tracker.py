@@ -1,6 +1,7 @@
 """MR-CNN's Algorithm 1: sample, propagate, update, score, choose, collect."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -17,7 +18,8 @@ from boxtrail.trackers.learner import Learner
 from boxtrail.trackers.memory import Samples
 from boxtrail.trackers.mrcnn import samples
 from boxtrail.trackers.mrcnn.features import Crops
-from boxtrail.trackers.mrcnn.finder import IN_VIEW, SURE, Finder
+from boxtrail.trackers.mrcnn.finder import SURE, Finder
+from boxtrail.trackers.mrcnn.finish import Finish
 from boxtrail.trackers.mrcnn.graph import build_graph, lay_out, propagate
 from boxtrail.trackers.mrcnn.heads import part_boxes
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
@@ -27,6 +29,7 @@ from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Trunk
 from boxtrail.trackers.mrcnn.weights import open_trunk
 from boxtrail.trackers.sampling import SMALLEST_SIDE, kept_inside
+from boxtrail.trackers.visibility import IN_VIEW
 
 REACH, PAPER_REACH = 2.25, 4.0
 """The window's side, in sizes of the target."""
@@ -36,6 +39,7 @@ SURE_OF_USUAL = 0.6
 """To be learnt from, a score must be this share of the recent ones."""
 FADING = 0.6
 """A target that scores less than this, and looks covered, may be going behind something."""
+TAUGHT_SHARE = 0.65
 CENTRING, ALIGNING = 0.25, 0.4
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
@@ -51,27 +55,32 @@ class Mrcnn(Learner[Model, Motion]):
         return Model(self.settings, self._trunk, self._dtype, example, self.rng)
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
-        return Motion.at_rest(picture, box, self.frame)
+        motion = Motion.at_rest(picture, box, self.frame)
+        if self.settings.finishing:
+            motion.finish = Finish.of(self.memory, self.frame, box, self._dtype)
+        return motion
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         model, encoder = self.model, self.model.encoder
         view = encoder.encode(encoder.window(example.picture, example.box, samples.STUDY_REACH))
         self._studied_score = model.scores(view.read(np.array([example.box])).features).mean()
-        if self.settings.centring:
-            model.foreground.learn(example.picture, example.box, USERS_RATE, view.points)
+        model.foreground.learn(example.picture, example.box, USERS_RATE, view.points)
+        moments = model.foreground.moments(example.picture, example.box, view.points)
         first = not self.memory.users
-        return samples.from_user(self.rng, self.settings, encoder, view, example, mistake, first)
+        found = samples.from_user(self.rng, self.settings, encoder, view, example, mistake, first)
+        return replace(found, extras={**found.extras, "moments": moments})
 
     def correct(self, picture: Picture, box: Iterable[float], *, frame: int | None = None) -> None:
         self._require_start()
-        before, steps = self.motion, self._boxes_up_to(self.frame if frame is None else frame)
+        before = self.motion.bearing
         super().correct(picture, box, frame=frame)
-        if steps:
-            self.motion.take_over(before, steps, self._studied_score)
+        velocity = self.motion.bearing.take_over(before, self.box, self._studied_score)
+        if velocity is not None:
+            self.motion.velocity = velocity
 
     @property
     def _out_of_sight(self) -> bool:
-        return self.motion.on_course
+        return self.motion.bearing.on_course
 
     def _train(self, first: bool) -> None:
         for _ in range(FIRST_STEPS if first else CORRECTION_STEPS):
@@ -82,7 +91,8 @@ class Mrcnn(Learner[Model, Motion]):
 
     def _locate(self, picture: Picture, neighbours: Sequence[Box]) -> Step:
         settings, motion = self.settings, self.motion
-        motion.head_for(self.frame)
+        if motion.bearing.turns_round(self.frame):
+            motion.velocity = -motion.velocity
         motion.uncollected += 1
         motion.untrained += 1
         company = Company(neighbours, self.size)
@@ -95,7 +105,7 @@ class Mrcnn(Learner[Model, Motion]):
                 motion.contact + 1 if company.is_met(motion.box, motion.coasting) else 0
             )
             prior = PRIOR
-            if motion.crossing or motion.on_course:
+            if motion.crossing or motion.bearing.on_course:
                 flowed, prior = None, CROSSING_PRIOR if motion.crossing else COURSE_PRIOR
             area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, prior)
         else:
@@ -112,18 +122,18 @@ class Mrcnn(Learner[Model, Motion]):
         seen, kept = self._visibility(picture, area.expected if guess else look.box, not guess)
         confidences = look.terms[1:] * kept
         self._look, self._hidden = look, seen.mean() < IN_VIEW or company.touches(look.box)
-        fading = look.score < FADING and seen.mean() < IN_VIEW
+        wary = motion.bearing.wary or (look.score < FADING and seen.mean() < IN_VIEW)
         if settings.motion_model:
             motion.note_cover(seen.mean(), look.score)
         if guess:
             motion.coast(picture, self._kept(guess), lost=True)
             status = Status.LOST
-        elif settings.motion_model and (motion.wary or fading) and motion.is_stuck(look.box):
+        elif settings.motion_model and wary and motion.is_stuck(look.box):
             motion.coast(picture, self._kept(motion.coasting), lost=False)
             status = Status.UNCERTAIN
         else:
             status = self._settle(picture, look, flowed, seen, confidences)
-        motion.wary = max(motion.wary - 1, 0)
+        motion.bearing.pass_through(motion.box, motion.background)
         return self._step(look, status, confidences, weights[1:], update)
 
     def _visibility(self, picture: Picture, box: Box, found: bool) -> np.ndarray:
@@ -148,6 +158,8 @@ class Mrcnn(Learner[Model, Motion]):
         self, look: Look, status: Status, terms: np.ndarray, weights: np.ndarray, update: Update
     ) -> Step:
         box = self.motion.box
+        if self.motion.finish:
+            box = self._kept(self.motion.finish(box))
         if self.motion.whole and min((inner := box.clipped(*self.size))[2:]) >= SMALLEST_SIDE:
             box = inner
         shown = slice(-self.settings.particles, None)
@@ -155,8 +167,11 @@ class Mrcnn(Learner[Model, Motion]):
         self._unlabelled, trace = self._deduce(crops, look.model_scores[shown])
         figures = terms.tolist(), weights.tolist(), self._active.tolist()
         patches = tuple(map(Patch, part_boxes(box), *figures, strict=True))
+        # Networks that have learnt a drift are sure of it; those that the user taught are not.
+        taught = self._taught_model.scores(look.view.read(np.array([look.box])).features).mean()
+        score = look.score + TAUGHT_SHARE * self.settings.recovery * (taught - look.score)
         # Scaled so that a step that is not trusted is below a half.
-        confidence = float(np.interp(look.score, (0, SURE, 1), (0, 0.5, 1)))
+        confidence = float(np.interp(score, (0, SURE, 1), (0, 0.5, 1)))
         confidence = confidence if status == Status.TRACKED else min(confidence, 0.49)
         candidates = Candidates(crops.boxes, look.scores[shown], self._unlabelled.labels)
         return Step(
@@ -169,14 +184,15 @@ class Mrcnn(Learner[Model, Motion]):
             return Update.NONE
         if self.motion.uncollected >= settings.sample_interval:
             self.motion.uncollected = 0
-            example = Example(self.frame, picture, step.box)
+            box = self.motion.box  # or the finishing move would be learnt, and made again
+            example = Example(self.frame, picture, box)
             self.memory = self.memory.with_own(
                 samples.from_tracker(
                     self.rng, settings, look.view, example, look.candidates, look.scores
                 )
             )
             if settings.centring:
-                model.foreground.learn(picture, step.box, OWN_RATE, look.view.points)
+                model.foreground.learn(picture, box, OWN_RATE, look.view.points)
         return Update.NONE if settings.update_first else self._update(self._unlabelled)
 
     def _deduce(
@@ -218,14 +234,16 @@ class Mrcnn(Learner[Model, Motion]):
         sure = sure and (is_inside(box, picture) or not motion.whole)
         if self.settings.motion_model:
             box = motion.steadied(box, flowed, sure)
+        clear = np.sort(seen)[:2].mean()  # or the box is drawn to what is left in view
         if sure and self.settings.centring:
-            clear = np.sort(seen)[:2].mean()  # or the box is drawn to what is left in view
             box = box.moved(
                 *CENTRING * clear * self.model.foreground.offset(picture, box, look.view.points)
             )
         if sure and self.settings.aligning:
             box = aligned(self.memory, picture, box, ALIGNING)
         motion.arrive(picture, self._kept(box), look.score, confidences)
+        if sure and motion.finish:
+            motion.finish.measure(picture, motion.box, look.view, self.model.foreground, clear)
         return Status.TRACKED if sure else Status.UNCERTAIN
 
     def _kept(self, box: Box) -> Box:

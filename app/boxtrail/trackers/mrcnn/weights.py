@@ -46,7 +46,8 @@ def _shared_trunk(
     network: str, path: Path, version: int, device: torch.device, dtype: torch.dtype
 ) -> Trunk:
     layers = read_layers(network, path)
-    trunk = (QuantisedResNet if dtype == torch.int8 else NETWORKS[network])(layers, device, dtype)
+    quantised = dtype == torch.int8
+    trunk = QuantisedResNet(layers) if quantised else NETWORKS[network](layers, device, dtype)
     if layers.keys() >= set(HEAD):
         trunk.head = [layers[name] for name in HEAD]
     return trunk
