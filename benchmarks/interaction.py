@@ -121,7 +121,7 @@ def track(user: WatchedWindow) -> Figures:
     yield "First box to first tracked frame", f"{draw_and_track(user):.2f} s"
     began = user.wait(lambda: workspace.frame >= 20)
     first = workspace.frame
-    seconds = user.wait(lambda: workspace.frame >= first + TIMED_FRAMES) - began
+    seconds = user.wait_quietly(lambda: workspace.frame >= first + TIMED_FRAMES) - began
     yield "Tracking in the window", f"{(workspace.frame - first) / seconds:.0f} frames/s"
     delays = []
     for _ in range(8):

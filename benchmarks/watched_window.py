@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from boxtrail.gui.window import MainWindow
 
-BEAT_MS = 4
+BEAT_MS, QUIET_BEAT_MS = 4, 100
 PATIENCE_SECONDS = 600
 
 
@@ -47,6 +47,15 @@ class WatchedWindow(QObject):
             loop.exec()
         self._heart.timeout.disconnect(loop.quit)
         return time.time()
+
+    def wait_quietly(self, condition: Callable[[], object]) -> float:
+        """For timing a rate, which the quick beat would lower. No waits are recorded."""
+        waits, self.waits = self.waits, []
+        self._heart.setInterval(QUIET_BEAT_MS)
+        seen = self.wait(condition)
+        self._heart.setInterval(BEAT_MS)
+        self.waits = waits
+        return seen
 
     def rest(self, seconds: float) -> None:
         end = time.time() + seconds

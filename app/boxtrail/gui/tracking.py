@@ -17,7 +17,9 @@ from boxtrail.project.changes import Edit
 from boxtrail.project.track import Track
 from boxtrail.trackers.contract import WeightsUnavailable
 
-COLLECT_MS = 33
+COLLECT_MS, SLOWEST_COLLECT_MS = 33, 200
+SCREEN_SHARE = 0.12
+"""Of the time. Showing a frame holds up the tracker, so a slow computer shows fewer."""
 PATIENCE_SECONDS = 6
 """Of video: how long a lost object is searched for before the user is asked."""
 
@@ -34,6 +36,8 @@ class Tracking(QObject):
         self._worker = TrackingWorker(workspace.evidence, self)
         self._timer = QTimer(self, interval=COLLECT_MS)
         self._timer.timeout.connect(self._collect)
+        self._worked = 0.0
+        """The GUI thread's processor time at the last collection."""
         self._paused: dict[int, Plan] = {}
         self._given_up: dict[int, Plan] = {}
         """Runs that lost their object. The user's next box for it takes them up again."""
@@ -175,7 +179,8 @@ class Tracking(QObject):
             )
             workspace.noticed.emit(None)
             self._steps.clear()
-            self._timer.start()
+            self._worked = time.thread_time()
+            self._timer.start(COLLECT_MS)
             self.changed.emit()
 
     def _collect(self) -> None:
@@ -193,9 +198,15 @@ class Tracking(QObject):
         live = [one for one in offered if one and not one.request.cancelled.is_set()]
         ended = assistant.receive(reports)
         self._go_along([one for one in live if one.request.track.id == workspace.selected])
+        self._pace_collection(hurry=not glimpses or workspace.preferences.real_time)
         for job in ended:
             self._conclude(job)
         self.changed.emit()
+
+    def _pace_collection(self, hurry: bool) -> None:
+        before, self._worked = self._worked, time.thread_time()
+        affordable = 0 if hurry else round(1000 * (self._worked - before) / SCREEN_SHARE)
+        self._timer.setInterval(min(max(affordable, COLLECT_MS), SLOWEST_COLLECT_MS))
 
     def _go_along(self, glimpses: list[Glimpse]) -> None:
         """Show the latest frame that every object in the pass has reached, or boxes would blink."""

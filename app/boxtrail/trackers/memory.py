@@ -7,6 +7,7 @@ from typing import Self
 
 import cv2
 import numpy as np
+import torch
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box
@@ -104,7 +105,8 @@ def _most_redundant(frames: list[Samples]) -> int:
     """The older of the two frames that look most alike, so never the last."""
     looks = np.stack([samples.look.ravel() for samples in frames])
     looks -= looks.mean(axis=0)
-    products = looks @ looks.T
+    # NumPy's product would wake its own threads, which then spin for a tenth of a second.
+    products = (torch.from_numpy(looks) @ torch.from_numpy(looks).T).numpy()
     distances = products.diagonal()[:, None] + products.diagonal() - 2 * products
     distances[np.tril_indices(len(frames))] = np.inf
     return int(distances.argmin()) // len(frames)

@@ -110,7 +110,7 @@ class MrcnnSettings(Settings):
     finishing: bool = setting(
         True,
         "Draw as you do",
-        "Give each box a last small move, learnt from where you put the edges of yours.",
+        "After box regression, fit each box to where you put the edges of yours.",
         paper=False,
     )
     motion_model: bool = setting(

@@ -56,7 +56,7 @@ class Mrcnn(Learner[Model, Motion]):
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
         motion = Motion.at_rest(picture, box, self.frame)
-        if self.settings.finishing:
+        if self.settings.finishing and self.settings.box_regression != "off":
             motion.finish = Finish.of(self.memory, self.frame, box, self._dtype)
         return motion
 
