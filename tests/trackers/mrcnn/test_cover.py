@@ -1,12 +1,17 @@
 """A target that goes out of sight."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from boxtrail.evaluation import protocols
 from boxtrail.geometry import Box, overlap
 from boxtrail.trackers import create_tracker
+from boxtrail.trackers.company import Company
 from boxtrail.trackers.mrcnn.course import course_to
+from boxtrail.trackers.mrcnn.finder import Finder
+from boxtrail.trackers.mrcnn.look import Area
 from support.stage import GROUND, TARGET, clutter, noisy, pasted, thing
 
 FENCE = clutter(5, (70, 240), 30)
@@ -18,6 +23,18 @@ def test_it_does_not_leap_to_something_else_while_behind_a_fence():
     pictures = [pasted(pasted(ground, box), (140, 0, 50, 240), FENCE) for box in truth]
     boxes = protocols.one_pass(create_tracker("mrcnn"), pictures, np.array(truth))[0]
     assert overlap(boxes, other).max() < 0.2 and overlap(boxes, truth)[-5:].min() > 0.7
+
+
+@pytest.mark.parametrize("covered", [0, 1])
+def test_a_distant_match_that_looks_different_is_refused_only_from_behind_cover(covered):
+    tracker, box = create_tracker("mrcnn"), Box(100, 100, 30, 44)
+    tracker.start(pasted(GROUND, box), box)
+    tracker.motion.covered = covered
+    knowledge = tracker.rng, tracker.model, tracker.memory, tracker.motion
+    finder = Finder(*knowledge, GROUND, Company((), tracker.size))
+    match = SimpleNamespace(box=box.moved(30, 0), score=0.6)
+    _, guess = finder.verdict(match, Area(box, 2.25, 128, 0), np.full(5, 0.2))
+    assert guess == (box if covered else None)
 
 
 @pytest.mark.parametrize("heading", [1, -1])
