@@ -206,8 +206,8 @@ class Learner[Model, Motion](Tracker):
     def _forget_drift(self, frame: int) -> Box | None:
         """Unlearn from the last confident step before `frame` on. Returns that frame's box."""
         visits = list(self._history)
-        first = max((i for i, one in enumerate(visits) if one.frame == frame), default=-1)
-        if first < 0:
+        first = max((i for i, visit in enumerate(visits) if visit.frame == frame), default=None)
+        if first is None:
             return None
         chosen = visits[first].box
         while first and visits[first - 1].status != Status.TRACKED:

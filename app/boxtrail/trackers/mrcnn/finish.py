@@ -16,6 +16,7 @@ from boxtrail.trackers.foreground import Foreground
 from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.mrcnn.features import FeatureMap
 from boxtrail.trackers.mrcnn.ridge import Ridge, mended
+from boxtrail.trackers.mrcnn.samples import all_misses
 from boxtrail.trackers.states import damp_sizes
 
 USERS, PENALTY = 4, 2.0
@@ -41,9 +42,9 @@ class Finish:
     @classmethod
     def of(cls, memory: Memory, frame: int, box: Box, dtype: torch.dtype) -> Self:
         nearest = sorted(memory.users, key=lambda samples: abs(samples.frame - frame))[:USERS]
-        rows = torch.from_numpy(np.concatenate([samples.extras["misses"] for samples in nearest]))
-        regressor = Ridge(rows.shape[1] - 4, 4, PENALTY, dtype)
-        regressor.fit(rows[:, 4:], rows[:, :4].float().numpy())
+        features, moves = all_misses(nearest)
+        regressor = Ridge(features.shape[1], 4, PENALTY, dtype)
+        regressor.fit(features, moves)
         return cls(regressor, nearest[0].extras["moments"], np.array(box[2:]))
 
     def measure(

@@ -7,10 +7,11 @@ import torch
 from scipy.special import expit
 from torch import Tensor
 
+from boxtrail.geometry import Box
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.foreground import Foreground
 from boxtrail.trackers.memory import Memory
-from boxtrail.trackers.mrcnn.features import Encoder
+from boxtrail.trackers.mrcnn.features import Encoder, FeatureMap
 from boxtrail.trackers.mrcnn.heads import MODELS, Heads
 from boxtrail.trackers.mrcnn.ridge import Ridge
 from boxtrail.trackers.mrcnn.samples import Batch
@@ -62,6 +63,10 @@ class Model:
             ranks = self.ranker(features)[:, 0].clip(0, 1)
             scores[:, 0] += RANKER_SHARE * (ranks - scores[:, 0])
         return scores
+
+    def score_of(self, view: FeatureMap, box: Box) -> float:
+        """The five models' mean for one box."""
+        return self.scores(view.read(np.array([box])).features).mean()
 
     def train_heads(
         self,

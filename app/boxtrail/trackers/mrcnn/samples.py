@@ -115,13 +115,16 @@ class Batch:
         return self._rows([samples.negatives for samples in self._frames], each)
 
     def misses(self, each: int) -> Misses:
-        rows = self._rows([samples.extras["misses"] for samples in self._frames], each)
-        return rows[:, 4:], rows[:, :4].float().numpy()
+        return _unpacked(self._rows([samples.extras["misses"] for samples in self._frames], each))
 
     def _rows(self, tables: Sequence[np.ndarray], each: int) -> Tensor:
         draws = self._rng.random((len(tables), each)) * [[len(table)] for table in tables]
         rows = [table[draw] for table, draw in zip(tables, draws.astype(int), strict=True)]
         return torch.from_numpy(np.concatenate(rows))
+
+
+def all_misses(frames: Sequence[Samples]) -> Misses:
+    return _unpacked(torch.from_numpy(np.concatenate([one.extras["misses"] for one in frames])))
 
 
 def graph_samples(memory: Memory, count: int) -> tuple[Tensor, np.ndarray]:
@@ -150,6 +153,10 @@ def _packed(
     }
     halves = [crops.features.half().numpy() for crops in (positives, negatives)]
     return Samples(frame, halves[0], halves[1], tuple(shown), extras)
+
+
+def _unpacked(rows: Tensor) -> Misses:
+    return rows[:, 4:], rows[:, :4].float().numpy()
 
 
 def _copies(window: Window) -> Iterator[tuple[Window, bool]]:

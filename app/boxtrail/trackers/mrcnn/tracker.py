@@ -63,7 +63,7 @@ class Mrcnn(Learner[Model, Motion]):
     def _study(self, example: Example, mistake: Box | None) -> Samples:
         model, encoder = self.model, self.model.encoder
         view = encoder.encode(encoder.window(example.picture, example.box, samples.STUDY_REACH))
-        self._studied_score = model.scores(view.read(np.array([example.box])).features).mean()
+        self._studied_score = model.score_of(view, example.box)
         model.foreground.learn(example.picture, example.box, USERS_RATE, view.points)
         moments = model.foreground.moments(example.picture, example.box, view.points)
         first = not self.memory.users
@@ -167,9 +167,10 @@ class Mrcnn(Learner[Model, Motion]):
         self._unlabelled, trace = self._deduce(crops, look.model_scores[shown])
         figures = terms.tolist(), weights.tolist(), self._active.tolist()
         patches = tuple(map(Patch, part_boxes(box), *figures, strict=True))
-        # Networks that have learnt a drift are sure of it; those that the user taught are not.
-        taught = self._taught_model.scores(look.view.read(np.array([look.box])).features).mean()
-        score = look.score + TAUGHT_SHARE * self.settings.recovery * (taught - look.score)
+        score = look.score
+        if self.settings.recovery:
+            # Networks that have learnt a drift are sure of it; those that the user taught are not.
+            score += TAUGHT_SHARE * (self._taught_model.score_of(look.view, look.box) - score)
         # Scaled so that a step that is not trusted is below a half.
         confidence = float(np.interp(score, (0, SURE, 1), (0, 0.5, 1)))
         confidence = confidence if status == Status.TRACKED else min(confidence, 0.49)
