@@ -38,7 +38,7 @@ def test_the_size_filter_finds_the_size(factor):
 
 def test_flow_tells_the_targets_motion_from_the_backgrounds():
     later = pasted(np.roll(GROUND, -3, axis=1), BOX.moved(4, 2))
-    change, background = Surroundings.of(PICTURE, BOX).flow(later, np.ones(4, bool))
+    change, _, background = Surroundings.of(PICTURE, BOX).flow(later, np.ones(4, bool))
     assert change[:2] == pytest.approx((4, 2), abs=0.4)
     assert background == pytest.approx((-3, 0), abs=0.4)
 

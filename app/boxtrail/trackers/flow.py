@@ -26,6 +26,8 @@ _RIM = _LATTICE[np.abs(_LATTICE).max(axis=1) == 2] * 0.18 * SIZE
 class Flow(NamedTuple):
     change: np.ndarray | None
     """Of the target's state, if it could be measured."""
+    spin: float | None
+    """How far it turned clockwise, in radians."""
     background: np.ndarray
     """How far the background moved; 0 if that could not be measured."""
 
@@ -56,23 +58,27 @@ class Surroundings:
         moves, rim = (end - start) / zoom, len(_RIM)
         held = moves[:rim][errors[:rim] < WORST_RETURN / 2]
         background = _median(held) if len(held) > rim // 4 else np.zeros(2)
-        return Flow(_change(before[rim:], moves[rim:], errors[rim:]), background)
+        change, spin = _change(before[rim:], moves[rim:], errors[rim:])
+        return Flow(change, spin, background)
 
 
-def _change(places: np.ndarray, moves: np.ndarray, errors: np.ndarray) -> np.ndarray | None:
+def _change(
+    places: np.ndarray, moves: np.ndarray, errors: np.ndarray
+) -> tuple[np.ndarray, float] | tuple[None, None]:
     if (typical := _median(errors)) > WORST_RETURN:
-        return None
+        return None, None
     good = errors <= max(typical, 0.1)
     before, after = places[good], places[good] + moves[good]
-    ratios = _distances(after) / _distances(before)
-    growth = _median(ratios).clip(1 - LARGEST_GROWTH, 1 + LARGEST_GROWTH)
-    return np.array([*_median(after - growth * before), *np.log([growth, growth])])
+    ratios = _differences(after) / _differences(before)
+    growth = _median(np.abs(ratios)).clip(1 - LARGEST_GROWTH, 1 + LARGEST_GROWTH)
+    change = np.array([*_median(after - growth * before), *np.log([growth, growth])])
+    return change, float(_median(np.angle(ratios)))
 
 
-def _distances(points: np.ndarray) -> np.ndarray:
-    """Of every pair; several times quicker than SciPy's `pdist` on so few."""
+def _differences(points: np.ndarray) -> np.ndarray:
+    """Of every pair, as complex numbers: their ratio is a growth and a turn."""
     numbers, order = points.view(complex), np.arange(len(points))
-    return np.abs(numbers - numbers.T)[order[:, None] < order]
+    return (numbers - numbers.T)[order[:, None] < order]
 
 
 def _flow(old: np.ndarray, new: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

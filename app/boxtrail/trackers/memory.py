@@ -42,6 +42,9 @@ class Samples:
         arrays = [self.positives, self.negatives, *self.extras.values(), *pictures]
         return sum(array.nbytes for array in arrays)
 
+    def having(self, **extras: np.ndarray) -> Self:
+        return replace(self, extras={**self.extras, **extras})
+
     @cached_property
     def look(self) -> np.ndarray:
         """A coarse picture of the target, for telling which frames are alike."""

@@ -2,9 +2,9 @@
 
 import math
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import cv2
 
 from boxtrail.footage import Picture
 from boxtrail.geometry import Box, centres, overlap
@@ -24,6 +24,12 @@ def grown(box: Box, factor: float) -> Box:
     """The box with each side multiplied, about its centre."""
     (x, y), w, h = box.centre, box.w * factor, box.h * factor
     return Box(x - w / 2, y - h / 2, w, h)
+
+
+def rotation(turn: float) -> np.ndarray:
+    """The matrix that turns a column (x, y) clockwise on screen by so many radians."""
+    cosine, sine = math.cos(turn), math.sin(turn)
+    return np.array([[cosine, -sine], [sine, cosine]])
 
 
 def scatter(
@@ -85,17 +91,22 @@ def swapped(pixels: Picture, region: Box, box: Box, inside: bool) -> Picture:
     return cv2.blendLinear(beside, pixels, share, 1 - share)
 
 
-def cut(picture: Picture, box: Box, size: tuple[int, int]) -> Picture:
-    """The box resampled to `size` (width, height), with the picture's border repeated.
+def cut(picture: Picture, box: Box, size: tuple[int, int], turn: float = 0) -> Picture:
+    """The box, turned about its centre and resampled to `size` (width, height).
 
-    The cost depends on `size` alone: a large box is read at no more than four times that
-    resolution, then averaged down.
+    The picture's border is repeated. The cost depends on `size` alone: a large box is read at no
+    more than four times that resolution, then averaged down.
     """
     shrink = max(box.w / size[0], box.h / size[1])
     factor = 1 if shrink < 1.4 else 2 if shrink < 4 or size[0] * size[1] > 128**2 else 4
     width, height = size[0] * factor, size[1] * factor
     dx, dy = box.w / width, box.h / height
     to_picture = np.array([[dx, 0, box.x + dx / 2 - 0.5], [0, dy, box.y + dy / 2 - 0.5]])
+    if turn:
+        middle = np.subtract(box.centre, 0.5)
+        to_picture[:, 2] -= middle
+        to_picture = rotation(turn) @ to_picture
+        to_picture[:, 2] += middle
     piece = cv2.warpAffine(
         picture,
         to_picture,

@@ -9,7 +9,7 @@ from boxtrail.evaluation import protocols
 from boxtrail.geometry import Box, overlap
 from boxtrail.trackers import create_tracker
 from boxtrail.trackers.company import Company
-from boxtrail.trackers.mrcnn.course import course_to
+from boxtrail.trackers.mrcnn.course import course_to, momentum
 from boxtrail.trackers.mrcnn.finder import Finder
 from boxtrail.trackers.mrcnn.look import Area
 from support.stage import GROUND, TARGET, clutter, noisy, pasted, thing
@@ -66,3 +66,10 @@ def test_a_target_that_turned_confirms_no_course():
     stuck = np.vstack([straight[:26], straight[[25] * 4]])
     assert course_to(stuck, Box(77, -10, 20, 20), 29).velocity == pytest.approx((2.4, 0))
     assert course_to(stuck, Box(65, 10, 20, 20), 29) is None
+
+
+def test_only_a_fast_target_that_the_tracker_fell_behind_keeps_its_speed():
+    path = np.c_[np.arange(10) * 3.0, np.zeros(10)]
+    assert momentum(path, Box(23, -10, 20, 20)) == pytest.approx((4, 0))
+    assert momentum(path, Box(17, 0, 20, 20)) is None
+    assert momentum(path / 10, Box(0, -10, 20, 20)) is None

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from boxtrail.geometry import Box, overlap
-from boxtrail.trackers.mrcnn.course import BASE, DRIFT, course_to, mended
+from boxtrail.trackers.mrcnn.course import BASE, DRIFT, course_to, mended, momentum
 
 UNRECOGNISED, DOUBTED = 0.3, 0.7
 """A user's box that scores less is probably, or possibly, on a hidden target."""
@@ -66,13 +66,13 @@ class Bearing:
         path = np.vstack([trail.path, *(step.box.centre for step in trail.steps[-DRIFT - BASE :])])
         self.trail = Trail(mended(path, box, since), corrected=trail)
         self.heading, self.wary = last.heading, last.wary
-        if score < UNRECOGNISED and overlap(last.box, box) > 0.1:
+        if hidden := score < UNRECOGNISED and overlap(last.box, box) > 0.1:
             self.wary = WARY_FRAMES
         course = course_to(path, box, since)
         if course and score < DOUBTED and course.was_led_off(path, last.background):
             self.lure, self.wary = course.lure, HELD_FRAMES
             return course.velocity
-        return None
+        return momentum(path, box) if hidden else None
 
     def turns_round(self, frame: int) -> bool:
         """Head for `frame`. A repair sets out backwards from a correction."""

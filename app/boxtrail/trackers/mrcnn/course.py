@@ -21,6 +21,8 @@ ASTRAY = 0.15
 """The least distance from the tracker's box to the user's, in sizes of the target."""
 LED = 0.2
 """The least share of the straying that is the occluder's own motion."""
+FAST, AHEAD = 0.04, 0.7
+"""Sizes of the target a step; and the least cosine between its way and that to the user's box."""
 HEDGE = 0.8
 """A hidden target may slow down, so it gets this share of its speed."""
 
@@ -43,6 +45,19 @@ def mended(path: np.ndarray, box: Box, since: int) -> np.ndarray:
     drift = min(since, DRIFT)
     line = np.linspace(path[-drift - 1], box.centre, drift + 1)
     return np.vstack([path[: -drift - 1], line])[-DRIFT - BASE :]
+
+
+def momentum(path: np.ndarray, box: Box) -> np.ndarray | None:
+    """The velocity of a fast target that the tracker fell behind, whatever its earlier path."""
+    if len(path) <= FEWEST:
+        return None
+    pace, miss = (
+        (path[-1] - path[-FEWEST - 1]) / FEWEST / box[2:],
+        (box.centre - path[-1]) / box[2:],
+    )
+    if np.hypot(*pace) < FAST or pace @ miss < AHEAD * np.hypot(*pace) * np.hypot(*miss):
+        return None
+    return HEDGE * (box.centre - path[-FEWEST]) / (FEWEST - 1)
 
 
 def course_to(path: np.ndarray, box: Box, since: int) -> Course | None:

@@ -11,14 +11,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from boxtrail.footage import Picture
-from boxtrail.geometry import Box
+from boxtrail.geometry import Box, centres
+from boxtrail.trackers.mrcnn.pose import UPRIGHT, Pose
 from boxtrail.trackers.mrcnn.trunk import Layer, Trunk
-from boxtrail.trackers.sampling import cut, from_centres
+from boxtrail.trackers.sampling import cut, from_centres, rotation
 
 LONGEST_SHAPE = 2.5
 """A target in its window is at most this many times longer than wide."""
 WHITENING = 0.15
 """Components are divided by this power of their variance; 0.5 would whiten them fully."""
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _LAB_UNITS = np.array([100 / 255, 1, 1], np.float32)
 
 
@@ -27,6 +29,13 @@ class Window(NamedTuple):
 
     pixels: Picture
     region: Box
+    """Before it is turned about its centre."""
+    pose: Pose = UPRIGHT
+
+    def locate(self, points: np.ndarray) -> np.ndarray:
+        """From the picture's coordinates to those of `pixels`."""
+        offsets = (points - self.region.centre) @ rotation(self.pose.turn)
+        return (offsets / self.region[2:] + 0.5) * len(self.pixels)
 
 
 class Crops(NamedTuple):
@@ -58,7 +67,8 @@ class FeatureMap:
     trunk: Trunk
 
     def read(self, boxes: np.ndarray) -> Crops:
-        taps = self._taps(boxes, self.trunk.grid, self.trunk.context)
+        sides = self.trunk.context * self.window.pose.own_sides(boxes[:, 2:])
+        taps = self._taps(centres(boxes), sides, self.trunk.grid)
         rows = _gather(self.cells, *taps).view(len(boxes), -1)
         if self.trunk.head is None:  # pre-trained layers expect the features as they are
             # With equal lengths, strong clutter does not outscore a faint target.
@@ -67,15 +77,17 @@ class FeatureMap:
 
     def points(self, box: Box, grid: int) -> Tensor:
         """The features at grid x grid points of one box, a row for each."""
-        return _gather(self.cells, *self._taps(np.array([box]), grid, 1.0))
+        shares = (np.indices((grid, grid))[::-1].reshape(2, -1).T + 0.5) / grid
+        places = box[:2] + shares * box[2:]
+        return _gather(self.cells, *self._taps(places, np.zeros_like(places), 1))
 
-    def _taps(self, boxes: np.ndarray, grid: int, context: float) -> tuple[Tensor, Tensor]:
+    def _taps(self, middles: np.ndarray, sides: np.ndarray, grid: int) -> tuple[Tensor, Tensor]:
         """The four cells round each point of each box's grid, and their bilinear weights."""
-        side, region = len(self.cells), np.array(self.window.region)
-        zoom = len(self.window.pixels) / region[2:]
-        shares = 0.5 + context * ((np.arange(grid) + 0.5) / grid - 0.5)
-        points = (boxes[:, :2] - region[:2])[..., None] + boxes[:, 2:, None] * shares
-        at = ((points * zoom[:, None] - 0.5) / self.trunk.stride).clip(0, side - 1.001)
+        side, window = len(self.cells), self.window
+        spans = sides * len(window.pixels) / window.region[2:]
+        shares = (np.arange(grid) + 0.5) / grid - 0.5
+        points = window.locate(middles)[..., None] + spans[..., None] * shares
+        at = ((points - 0.5) / self.trunk.stride).clip(0, side - 1.001)
         low = at.astype(np.int32)
         part = (at - low).astype(np.float32)
         corner = (low[:, 1, :, None] * side + low[:, 0, None, :]).ravel()
@@ -104,18 +116,20 @@ class Encoder:
     def __deepcopy__(self, memo: dict) -> Self:
         return self  # never changed, and the trunk is shared
 
-    def window(self, picture: Picture, box: Box, reach: float) -> Window:
+    def window(self, picture: Picture, box: Box, reach: float, pose: Pose = UPRIGHT) -> Window:
         """`reach` times the target's size across. A long target is made squarer, to fit."""
-        stretch = math.sqrt(min(max(math.sqrt(box.w / box.h), 1 / LONGEST_SHAPE), LONGEST_SHAPE))
+        w, h = pose.own_sides(box[2:])
+        stretch = math.sqrt(min(max(math.sqrt(w / h), 1 / LONGEST_SHAPE), LONGEST_SHAPE))
         side = 16 * round(self.trunk.target_side * reach / 16) + 1
-        extent = np.multiply((box.w / stretch, box.h * stretch), side / self.trunk.target_side)
+        extent = np.multiply((w / stretch, h * stretch), side / self.trunk.target_side)
         region = Box.of(from_centres(box.centre, extent))
-        pixels = cut(picture, region, (side, side))
+        window = Window(cut(picture, region, (side, side), pose.turn), region, pose)
         # Beyond the picture it is blank: a repeated border would look like a longer target.
-        inside = np.array(Box(-region.x, -region.y, *picture.shape[1::-1]).corners)
-        x1, y1, x2, y2 = (inside * side / np.tile(extent, 2)).clip(0, side).round().astype(int)
-        pixels[:y1] = pixels[y2:] = pixels[:, :x1] = pixels[:, x2:] = cv2.mean(pixels)[:3]
-        return Window(pixels, region)
+        corners = window.locate(_SQUARE * picture.shape[1::-1]).astype(np.int32)
+        outside = cv2.fillConvexPoly(np.ones((side, side), np.uint8), corners, 0)
+        if outside.any():
+            window.pixels[outside.view(bool)] = cv2.mean(window.pixels)[:3]
+        return window
 
     def encode(self, window: Window) -> FeatureMap:
         maps, stride = self.trunk(window.pixels), self.trunk.stride

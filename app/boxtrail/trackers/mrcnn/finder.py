@@ -91,7 +91,7 @@ class Finder:
         """A wider window. In a longer loss, that alternates with likely places anywhere."""
         motion = self.motion
         if motion.missing <= BRIEF_LOSS or motion.missing % 3 == 0:
-            area = Area(area.expected, WIDE_REACH, 3 * area.candidates, WIDE_PRIOR)
+            area = area._replace(reach=WIDE_REACH, candidates=3 * area.candidates, prior=WIDE_PRIOR)
         else:
             passed_over = [*self.company.boxes, *motion.tried]
             place = likely_place(self.rng, self.memory, self.picture, motion.box, passed_over)

@@ -11,6 +11,7 @@ from boxtrail.geometry import Box, centres, overlap
 from boxtrail.trackers import sampling
 from boxtrail.trackers.mrcnn.features import Crops, FeatureMap
 from boxtrail.trackers.mrcnn.model import Model
+from boxtrail.trackers.mrcnn.pose import UPRIGHT, Pose
 from boxtrail.trackers.mrcnn.ridge import mended
 
 REFINED = 16
@@ -30,6 +31,7 @@ class Area(NamedTuple):
     candidates: int
     prior: float
     """A candidate d sizes from the expected box has its score divided by 1 + prior d²."""
+    pose: Pose = UPRIGHT
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +51,15 @@ def sample(
     rng: np.random.Generator, model: Model, picture: Picture, area: Area
 ) -> tuple[FeatureMap, Crops]:
     expected, size = area.expected, math.sqrt(area.expected.area)
-    view = model.encoder.encode(model.encoder.window(picture, expected, area.reach))
+    view = model.encoder.encode(model.encoder.window(picture, expected, area.reach, area.pose))
     count = area.candidates - REFINED * _refines(model)
     if model.settings.motion_model:
         side, sides = int(math.sqrt(area.candidates * EVEN_SHARE)), np.array(expected[2:])
         side = min(side, math.isqrt(count))
         cells = np.indices((side, side)).reshape(2, -1).T + rng.random((side * side, 2))
-        room = view.window.region[2:] - 0.7 * sides
-        even = sampling.from_centres(expected.centre + (cells / side - 0.5) * room, sides)
+        room = view.window.region[2:] - 0.7 * area.pose.own_sides(sides)
+        offsets = ((cells / side - 0.5) * room) @ sampling.rotation(area.pose.turn).T
+        even = sampling.from_centres(expected.centre + offsets, sides)
         spread = NEAR_SPREAD * np.sqrt(size * sides)
         boxes = np.vstack([even, sampling.scatter(rng, expected, count - len(even), spread, 0.06)])
     else:
@@ -75,17 +78,19 @@ def choose(
         distances = np.square(offsets).sum(axis=1) / expected.area
         return np.argsort(-(model_scores @ weights) / (1 + area.prior * distances))[:count]
 
+    def fitted(top: Crops) -> np.ndarray:
+        return mended(top.boxes, area.pose.to_picture(top.boxes, model.regressor(top.features)))
+
     model_scores = model.scores(candidates.features)
     if _refines(model):
-        top = candidates.only(best(REFINED))
-        middles = centres(mended(top.boxes, model.regressor(top.features)))
+        middles = centres(fitted(candidates.only(best(REFINED))))
         more = view.read(sampling.from_centres(middles, expected[2:]))
         candidates = candidates.joined(more)
         model_scores = np.vstack([model_scores, model.scores(more.features)])
     order = best(AVERAGED)
     order = order[overlap(candidates.boxes[order], candidates.boxes[order[0]]) > 0.5]
-    top, terms = candidates.only(order), model_scores[order].mean(axis=0)
-    box = Box.of(mended(top.boxes, model.regressor(top.features)).mean(axis=0))
+    box = Box.of(fitted(candidates.only(order)).mean(axis=0))
+    terms = model_scores[order].mean(axis=0)
     scores = (model_scores @ weights).clip(0, 1)
     return Look(view, candidates, model_scores, scores, box, terms, float(terms @ weights))
 

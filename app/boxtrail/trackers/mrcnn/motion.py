@@ -11,6 +11,7 @@ from boxtrail.trackers.company import LONGEST_CROSSING
 from boxtrail.trackers.flow import Surroundings
 from boxtrail.trackers.mrcnn.bearing import Bearing, Trail
 from boxtrail.trackers.mrcnn.finish import Finish
+from boxtrail.trackers.mrcnn.pose import UPRIGHT, Pose
 from boxtrail.trackers.states import damp_sizes, to_boxes, to_states
 from boxtrail.trackers.visibility import IN_VIEW, Visibility
 
@@ -33,6 +34,11 @@ LONGEST_COVER = 30
 """Frames. After that it has more probably changed its look."""
 LURED = 0.3
 """The share of a lure by which a match must be off the course to be taken for it."""
+SPIN_RATE = 0.4
+SWAYING, SPINNING = 0.026, 0.052
+"""Radians a frame: parallax and swinging limbs show as up to the first; the second is real."""
+LONGEST_TURNED_LOSS = 10
+"""Frames. After that the target is looked for as the user showed it."""
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
 LEAST_INSIDE = 0.7
@@ -50,8 +56,11 @@ class Motion:
     whole: bool
     """Whether the box that the tracker set out from lay inside the picture."""
     shape: float
-    """That box's logarithm of width over height."""
+    """That box's logarithm of width over height, were the target upright."""
     bearing: Bearing
+    pose: Pose
+    spin: float = 0.0
+    """How fast it has lately been turning."""
     finish: Finish | None = None
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
     background: np.ndarray = field(default_factory=lambda: np.zeros(2))
@@ -75,11 +84,11 @@ class Motion:
     untrained: int = 0
 
     @classmethod
-    def at_rest(cls, picture: Picture, box: Box, frame: int) -> Self:
-        shape = np.log(box.w / box.h)
+    def at_rest(cls, picture: Picture, box: Box, frame: int, pose: Pose = UPRIGHT) -> Self:
+        shape = np.log(box.w / box.h) - pose.growth @ (1, -1)
         whole = is_inside(box, picture)
         bearing = Bearing(frame, Trail(np.array([box.centre])))
-        return cls(box, Surroundings.of(picture, box), whole, shape, bearing)
+        return cls(box, Surroundings.of(picture, box), whole, shape, bearing, pose)
 
     @property
     def active(self) -> np.ndarray:
@@ -93,6 +102,10 @@ class Motion:
     def crossing(self) -> bool:
         """Whether it is passing another object, so its earlier velocity and score stand."""
         return 0 < self.contact <= LONGEST_CROSSING
+
+    @property
+    def spinning(self) -> bool:
+        return abs(self.spin) > SWAYING
 
     @property
     def behind(self) -> bool:
@@ -113,11 +126,18 @@ class Motion:
         least = MOVING if bearing.wary else max(MOVING, STEADY * self.unrest)
         return np.hypot(*drag) > least and swerve @ drag > STUCK * drag @ drag
 
-    def flowed(self, picture: Picture) -> Box | None:
-        change, self.background = self.surroundings.flow(picture, self.active)
-        if change is None or self.missing:
+    def flowed(self, picture: Picture, turning: bool) -> Box | None:
+        active = self.active[self.pose.corners.argsort()]
+        change, spin, self.background = self.surroundings.flow(picture, active)
+        if change is None or spin is None or self.missing:
             return None
-        return Box.of(to_boxes(to_states(self.box) + change * (1, 1, FLOW_GROWTH, FLOW_GROWTH)))
+        change[2:] *= FLOW_GROWTH
+        self.spin += SPIN_RATE * (spin - self.spin)
+        if turning and self.spinning:
+            believed = float(np.interp(abs(self.spin), (SWAYING, SPINNING), (0, 1)))
+            before, self.pose = self.pose, self.pose.turned(believed * spin, self.box)
+            change[2:] += self.pose.growth - before.growth
+        return Box.of(to_boxes(to_states(self.box) + change))
 
     def steadied(self, found: Box, flowed: Box | None, sure: bool) -> Box:
         """A weak match is often a half-hidden target: it keeps its size and half its course."""
@@ -128,7 +148,8 @@ class Motion:
         expected = to_states(flowed or self.box)
         change = to_states(found) - expected
         damp_sizes(change, SIZE_RATE, SHAPE_RATE)
-        change[2:] += SHAPE_PULL * (self.shape - expected[2] + expected[3]) * np.array([0.5, -0.5])
+        stray = self.shape + (self.pose.growth - expected[2:]) @ (1, -1)
+        change[2:] += SHAPE_PULL * stray * np.array([0.5, -0.5])
         if flowed and overlap(found, flowed) > 0.6:
             change[:2] *= 1 - FLOW_SHARE
         return Box.of(to_boxes(expected + change))
@@ -147,3 +168,5 @@ class Motion:
         self.box, self.surroundings = box, Surroundings.of(picture, box)
         self.velocity *= COASTING
         self.missing = self.missing + 1 if lost else 0
+        if self.missing > LONGEST_TURNED_LOSS:
+            self.pose = UPRIGHT

@@ -1,6 +1,7 @@
 """Collecting labelled samples (step 8 of Algorithm 1), and drawing batches of them from memory."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from boxtrail.trackers import sampling
 from boxtrail.trackers.contract import Example
 from boxtrail.trackers.memory import Memory, Samples, thumbnail
 from boxtrail.trackers.mrcnn.features import Crops, Encoder, FeatureMap, Window
+from boxtrail.trackers.mrcnn.pose import Pose
 from boxtrail.trackers.mrcnn.ridge import misses
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 
@@ -56,9 +58,9 @@ def from_user(
             if aligned:
                 near.append(_misses(rng, view, box, 12))
         if first:
+            swapped = partial(sampling.swapped, window.pixels, window.region, box)
             without, elsewhere = (
-                encoder.encode(window._replace(pixels=sampling.swapped(*window, box, inside)))
-                for inside in (True, False)
+                encoder.encode(window._replace(pixels=swapped(inside))) for inside in (True, False)
             )
             negatives = negatives.joined(without.read(sampling.positives(rng, box, 32)))
             positives = positives.joined(elsewhere.read(sampling.positives(rng, box, 24)))
@@ -78,6 +80,7 @@ def from_tracker(
     apart = np.flatnonzero(overlap(candidates.boxes, box) < 0.3)
     hard = apart[np.argsort(-scores[apart])[: settings.negatives // 3]]
     missing, moves = misses(rng, box, 16)
+    moves = view.window.pose.to_target(missing, moves)
     wrong = sampling.negatives(rng, box, settings.negatives - len(hard), NEGATIVE_OVERLAP, 1.0)
     fresh = view.read(np.vstack([sampling.positives(rng, box, settings.positives), wrong, missing]))
     negatives = candidates.only(hard).joined(fresh.only(slice(settings.positives, -len(moves))))
@@ -85,7 +88,8 @@ def from_tracker(
     if len(hard) and scores[hard[0]] > _SHOWN_SCORE:
         shown.append(thumbnail(picture, Box.of(negatives.boxes[0]), frame, positive=False))
     near = [(fresh.features[-len(moves) :], moves)]
-    return _packed(frame, fresh.only(slice(settings.positives)), negatives, near, shown)
+    found = _packed(frame, fresh.only(slice(settings.positives)), negatives, near, shown)
+    return found.having(pose=np.array(view.window.pose))
 
 
 class Batch:
@@ -125,6 +129,12 @@ class Batch:
 
 def all_misses(frames: Sequence[Samples]) -> Misses:
     return _unpacked(torch.from_numpy(np.concatenate([one.extras["misses"] for one in frames])))
+
+
+def pose_near(memory: Memory, frame: int) -> Pose:
+    """As on the nearest frame learnt from. Upright is however the user's box shows the target."""
+    nearest = min(memory.everything, key=lambda samples: abs(samples.frame - frame))
+    return Pose(*nearest.extras.get("pose", ()))
 
 
 def graph_samples(memory: Memory, count: int) -> tuple[Tensor, np.ndarray]:

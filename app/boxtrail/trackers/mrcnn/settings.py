@@ -119,6 +119,12 @@ class MrcnnSettings(Settings):
         "Predict the box by optical flow, prefer near candidates, and hold a still box still.",
         paper=False,
     )
+    turning: bool = setting(
+        True,
+        "Follow turns",
+        "Measure how the target spins by optical flow, and show it to the networks upright.",
+        paper=False,
+    )
     recovery: bool = setting(
         True,
         "Notice loss",

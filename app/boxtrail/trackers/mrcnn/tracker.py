@@ -1,7 +1,6 @@
 """MR-CNN's Algorithm 1: sample, propagate, update, score, choose, collect."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 import torch
@@ -25,6 +24,7 @@ from boxtrail.trackers.mrcnn.heads import part_boxes
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
 from boxtrail.trackers.mrcnn.model import Model, Unlabelled
 from boxtrail.trackers.mrcnn.motion import Motion, is_inside
+from boxtrail.trackers.mrcnn.pose import UPRIGHT
 from boxtrail.trackers.mrcnn.settings import MrcnnSettings
 from boxtrail.trackers.mrcnn.trunk import Trunk
 from boxtrail.trackers.mrcnn.weights import open_trunk
@@ -40,6 +40,7 @@ SURE_OF_USUAL = 0.6
 FADING = 0.6
 """A target that scores less than this, and looks covered, may be going behind something."""
 TAUGHT_SHARE = 0.65
+CHECK_REACH, TURN_GAIN = 1.75, 0.03
 CENTRING, ALIGNING = 0.25, 0.4
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
@@ -55,9 +56,11 @@ class Mrcnn(Learner[Model, Motion]):
         return Model(self.settings, self._trunk, self._dtype, example, self.rng)
 
     def _new_motion(self, picture: Picture, box: Box) -> Motion:
-        motion = Motion.at_rest(picture, box, self.frame)
+        pose = samples.pose_near(self.memory, self.frame)
+        motion = Motion.at_rest(picture, box, self.frame, pose)
         if self.settings.finishing and self.settings.box_regression != "off":
-            motion.finish = Finish.of(self.memory, self.frame, box, self._dtype)
+            sides = box[2:] / np.exp(pose.growth)
+            motion.finish = Finish.of(self.memory, self.frame, sides, self._dtype)
         return motion
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
@@ -68,7 +71,7 @@ class Mrcnn(Learner[Model, Motion]):
         moments = model.foreground.moments(example.picture, example.box, view.points)
         first = not self.memory.users
         found = samples.from_user(self.rng, self.settings, encoder, view, example, mistake, first)
-        return replace(found, extras={**found.extras, "moments": moments})
+        return found.having(moments=moments)
 
     def correct(self, picture: Picture, box: Iterable[float], *, frame: int | None = None) -> None:
         self._require_start()
@@ -99,7 +102,7 @@ class Mrcnn(Learner[Model, Motion]):
         finder = Finder(self.rng, self.model, self.memory, motion, picture, company)
         weights = self._weigh_models()
         if settings.motion_model:
-            flowed = motion.flowed(picture)
+            flowed = motion.flowed(picture, settings.turning)
             # Where two objects cross, the flow and the best match may be the other one's.
             motion.contact = (
                 motion.contact + 1 if company.is_met(motion.box, motion.coasting) else 0
@@ -107,7 +110,8 @@ class Mrcnn(Learner[Model, Motion]):
             prior = PRIOR
             if motion.crossing or motion.bearing.on_course:
                 flowed, prior = None, CROSSING_PRIOR if motion.crossing else COURSE_PRIOR
-            area = Area(self._kept(flowed or motion.coasting), REACH, settings.particles, prior)
+            expected = self._kept(flowed or motion.coasting)
+            area = Area(expected, REACH, settings.particles, prior, motion.pose)
         else:
             flowed, area = None, Area(motion.box, PAPER_REACH, settings.particles, 0)
 
@@ -143,7 +147,8 @@ class Mrcnn(Learner[Model, Motion]):
         visibility = self.motion.visibility
         seen = visibility.measure(self.memory, picture, box, found)
         kept = visibility.colours_kept(self.model.foreground, picture, box, found)
-        return np.stack([seen, visibility.in_view(seen, kept, COVER_COST, found)])
+        kept = visibility.in_view(seen, kept, COVER_COST, found)
+        return np.stack([seen, kept])[:, self.motion.pose.corners]
 
     def _weigh_models(self) -> np.ndarray:
         """Eq. 13's weights. The paper's are γ/4 each; ours follow the patches' confidence."""
@@ -157,16 +162,17 @@ class Mrcnn(Learner[Model, Motion]):
     def _step(
         self, look: Look, status: Status, terms: np.ndarray, weights: np.ndarray, update: Update
     ) -> Step:
-        box = self.motion.box
+        box, pose = self.motion.box, look.view.window.pose
         if self.motion.finish:
-            box = self._kept(self.motion.finish(box))
+            box = self._kept(self.motion.finish(box, pose))
         if self.motion.whole and min((inner := box.clipped(*self.size))[2:]) >= SMALLEST_SIDE:
             box = inner
         shown = slice(-self.settings.particles, None)
         crops = look.candidates.only(shown)
         self._unlabelled, trace = self._deduce(crops, look.model_scores[shown])
         figures = terms.tolist(), weights.tolist(), self._active.tolist()
-        patches = tuple(map(Patch, part_boxes(box), *figures, strict=True))
+        parts = [part_boxes(box)[corner] for corner in pose.corners]
+        patches = tuple(map(Patch, parts, *figures, strict=True))
         score = look.score
         if self.settings.recovery:
             # Networks that have learnt a drift are sure of it; those that the user taught are not.
@@ -194,7 +200,18 @@ class Mrcnn(Learner[Model, Motion]):
             )
             if settings.centring:
                 model.foreground.learn(picture, box, OWN_RATE, look.view.points)
+            if self.motion.pose.turn and not self.motion.spinning and self._is_upright(picture):
+                self.motion.pose = UPRIGHT
         return Update.NONE if settings.update_first else self._update(self._unlabelled)
+
+    def _is_upright(self, picture: Picture) -> bool:
+        """Flow's errors add up, so a turn stands only while it makes the target more familiar."""
+        if self.motion.pose.slight:
+            return True
+        encoder, taught, box = self.model.encoder, self._taught_model, self.motion.box
+        level = encoder.encode(encoder.window(picture, box, CHECK_REACH))
+        gain = taught.score_of(self._look.view, box) - taught.score_of(level, box)
+        return gain < TURN_GAIN and self.model.score_of(level, box) > SURE
 
     def _deduce(
         self, candidates: Crops, model_scores: np.ndarray | None = None

@@ -102,8 +102,12 @@ def find_weights(named: str, progress: Progress) -> Path:
         if not path.is_file():
             raise WeightsUnavailable(f"There is no weights file at {path}.")
         return path
+    return cached_weights() or _download(progress)
+
+
+def cached_weights() -> Path | None:
     cached = huggingface_hub.try_to_load_from_cache(REPOSITORY, FILE_NAME)
-    return Path(cached) if isinstance(cached, str) else _download(progress)
+    return Path(cached) if isinstance(cached, str) else None
 
 
 def _download(progress: Progress) -> Path:
