@@ -33,6 +33,7 @@ def spread(seconds: list[float], percentile: int = 95) -> str:
     typical = ordered[(len(ordered) - 1) * percentile // 100]
     return (
         f"{1000 * typical:.0f} ms at the {percentile}th percentile, {1000 * ordered[-1]:.0f} worst"
+        + f" (median {1000 * ordered[len(ordered) // 2]:.0f})" * (percentile != 50)
     )
 
 
@@ -78,12 +79,16 @@ def jump(user: WatchedWindow) -> Figures:
 def edit(user: WatchedWindow) -> Figures:
     user.go_to(18_001)
     delays: dict[str, list[float]] = {"K": [], "Ctrl+Z": []}
+    file, saves = user.workspace.file, []
+    announce = file.on_save
+    file.on_save = lambda: (saves.append(time.time()), announce())
     for key in [*delays] * 30:
         user.rest(0.15)
         began = user.press(key)
-        delays[key].append(user.wait(lambda: user.workspace.file.saved) - began)
-    yield "Edit, saved", spread(delays["K"])
-    yield "Undo, saved", spread(delays["Ctrl+Z"])
+        user.wait(lambda began=began: file.saved and saves[-1:] > [began])
+        delays[key].append(max(saves[-1] - began, user.painted(18_001, began)))
+    yield "Edit, saved and shown", spread(delays["K"])
+    yield "Undo, saved and shown", spread(delays["Ctrl+Z"])
 
 
 def crowd(user: WatchedWindow) -> Figures:
@@ -190,9 +195,9 @@ def measure(part: str, video: Path, started: float) -> None:
         user.window.files.open(video)
         yield "Open to first picture", f"{user.painted(0, began):.2f} s"
         yield "Open to ready", f"{user.wait(lambda: user.workspace.project) - began:.2f} s"
-        user.rest(2)  # the time that it takes to find the object and draw its box
         user.wait(lambda: hasattr(sys.modules.get("boxtrail.trackers.mrcnn.tracker"), "create"))
-        yield "Open to torch loaded, at most", f"{time.time() - began:.2f} s"
+        yield "Open to torch loaded", f"{time.time() - began:.2f} s"
+        user.rest(2)  # the time that it takes to find the object and draw its box
         yield from PARTS[part](user)
         yield "Wait of the GUI thread", spread(user.waits, 99)
         yield "Memory", memory()

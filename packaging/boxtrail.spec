@@ -18,7 +18,9 @@ analysis = Analysis(
     # Commands, trackers and panels are loaded by name, which the analysis cannot see.
     hiddenimports=collect_submodules("boxtrail", on_error="raise"),
     # The packages' metadata holds their licence texts.
-    datas=collect_data_files("boxtrail") + copy_metadata("boxtrail", recursive=True),
+    datas=collect_data_files("boxtrail")
+    + collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"])
+    + copy_metadata("boxtrail", recursive=True),
     excludes=["tkinter"],
 )
 program = EXE(

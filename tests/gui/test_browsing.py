@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
@@ -115,3 +118,11 @@ def test_the_draw_key_may_be_pressed_although_a_new_video_awaits_a_box(user):
     user.press("N")
     user.drag((100, 60), (180, 120))
     assert list(user.workspace.tracks) == [1]
+
+
+def test_the_window_starts_without_the_slow_imports():
+    script = (
+        "import sys, boxtrail.gui.app;"
+        "assert not {'av', 'cv2', 'qtpy', 'scipy', 'torch'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -10,7 +10,8 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from boxtrail.gui.commands import COMMANDS, MENUS, Command, Needs
-from boxtrail.gui.theme import icon, literal
+from boxtrail.gui.icons import icon
+from boxtrail.gui.theme import literal
 
 if TYPE_CHECKING:
     from boxtrail.gui.window import MainWindow

@@ -11,7 +11,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from boxtrail.gui.window import MainWindow
-from boxtrail.trackers.warm_up import load_torch
+from boxtrail.trackers.warm_up import load_torch, rehearse
 
 SWITCH_SECONDS = 0.0005
 """Each call into Qt gives up the GIL, and may wait this long for a worker to return it."""
@@ -72,3 +72,6 @@ class Collector(QTimer):
         self._torch = "loaded"
         if error:
             self._workspace.complain(error)
+        elif self._workspace.preferences.tracker == "mrcnn":
+            # Any fault is reported when the user tracks.
+            self._workspace.background.run(rehearse, failed=lambda error: None)

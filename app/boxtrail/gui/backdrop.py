@@ -1,16 +1,18 @@
-"""The picture as the canvas shows it, scaled ahead of need where the next one can be guessed."""
+"""The picture as the canvas shows it, scaled off the GUI thread where that can be foreseen."""
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QColor, QImage, QPainter
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+lazy import cv2
 
-from boxtrail.drawing.marks import image_of
 from boxtrail.footage import Picture
 from boxtrail.gui.theme import CANVAS_COLOUR
 
 CRISP_ZOOM = 6.0
 """From here on pixels show as squares, for placing an edge exactly."""
+_HALF = QPointF(0.5, 0.5)
 
 
 class Placing(NamedTuple):
@@ -41,7 +43,8 @@ class Backdrop:
 
     def prepare(self, picture: Picture) -> None:
         """From any thread."""
-        if shown := self._shown:
+        shown, ready = self._shown, self._next
+        if shown and not (ready and ready.picture is picture):
             self._next = _scaled(picture, shown.placing)
 
 
@@ -50,12 +53,23 @@ def _scaled(picture: Picture | None, placing: Placing) -> _Scaled:
     image = QImage(size * ratio, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     image.fill(QColor(CANVAS_COLOUR))
-    with QPainter(image) as painter:
-        if picture is None:
+    shown = QTransform.fromScale(ratio, ratio).mapRect(target)
+    if picture is None:
+        with QPainter(image) as painter:
             painter.fillRect(target, QColor("#2a2d33"))
-        else:
-            smooth = target.width() / picture.shape[1] < CRISP_ZOOM
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-            # Qt scales four bytes a pixel three times as fast as three.
-            painter.drawImage(target, image_of(picture).convertToFormat(image.format()))
+    elif area := shown.toRect() & image.rect():
+        # OpenCV takes a third of Qt's time, and lets other threads run meanwhile.
+        step = picture.shape[1] / shown.width()
+        x, y = ((QPointF(area.topLeft()) + _HALF - shown.topLeft()) * step - _HALF).toTuple()
+        filtering = cv2.INTER_NEAREST if 1 / (step * ratio) >= CRISP_ZOOM else cv2.INTER_LINEAR
+        piece = cv2.warpAffine(
+            picture,
+            np.array([[step, 0, x], [0, step, y]]),
+            (area.width(), area.height()),
+            flags=filtering | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        pixels = np.asarray(image.bits()).reshape(image.height(), image.width(), 4)
+        rows, columns = slice(area.top(), area.bottom() + 1), slice(area.left(), area.right() + 1)
+        cv2.cvtColor(piece, cv2.COLOR_RGB2BGRA, pixels[rows, columns])
     return _Scaled(picture, placing, image)

@@ -95,6 +95,7 @@ class Canvas(QWidget):
             font.setPointSizeF(font.pointSizeF() * 0.9)
             painter.setFont(font)
             self._paint_annotations(painter, view, area)
+        self._workspace.note_painted()
 
     def _paint_annotations(self, painter: QPainter, view: QTransform, area: QRectF) -> None:
         workspace = self._workspace

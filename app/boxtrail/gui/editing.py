@@ -16,7 +16,7 @@ from boxtrail.gui.workspace import Workspace
 from boxtrail.project import edits, frame_edits
 from boxtrail.project.changes import Edit
 from boxtrail.project.document import Project
-from boxtrail.project.rows import between, is_absent
+from boxtrail.project.rows import between, is_absent, is_keyframe
 from boxtrail.project.track import DEFAULT_LABEL, Track
 
 SETTLE_MS = 450
@@ -115,7 +115,7 @@ class Editing(QObject):
 
     def toggle_keyframe(self) -> None:
         track, frame = self.track, self._workspace.frame
-        if frame in track.keyframes:
+        if is_keyframe(track.row_at(frame)).any():
             self.project.apply("Remove keyframe", frame_edits.remove_keyframe(track, frame))
         else:
             self._place("Keyframe", track, frame, track.box_near(frame) or self._box())

@@ -1,6 +1,7 @@
 """Opening and closing videos and projects, and finding a video that has moved."""
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,8 +26,10 @@ class _Found(NamedTuple):
 
 
 def _find_video(path: Path) -> _Found:
-    from boxtrail.media import open_video  # PyAV loads here, off the GUI thread
+    # PyAV, and OpenCV for the canvas, load here: off the GUI thread.
+    from boxtrail.media import open_video
 
+    import_module("cv2")
     video = open_video(path)
     return _Found(video, video[0])
 

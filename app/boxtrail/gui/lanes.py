@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from boxtrail.assist.doubts import Doubt
-from boxtrail.project.rows import Source, between, is_absent, is_keyframe, is_lost
+from boxtrail.project.rows import Source, between, has_box, is_protected
 from boxtrail.project.track import Track
 
 _ROOM = 8
@@ -32,16 +32,15 @@ def lane_spans(
     """For each mark, the start and length of each run of columns that holds any such frame."""
     rows = between(track.rows, int(left), int(right))
     frames, source = rows["frame"].copy(), rows["source"].copy()
-    lost, absent = is_lost(rows), is_absent(rows)
-    boxed = ~(lost | absent)
+    boxed, protected = has_box(rows), is_protected(rows)  # each pass over the rows is slow
     masks = {
         Mark.TRACKED: boxed & (source != Source.INTERPOLATED),
         Mark.INTERPOLATED: boxed & (source == Source.INTERPOLATED),
         Mark.ACCEPTED: rows["accepted"],
         Mark.OCCLUDED: boxed & rows["occluded"],
-        Mark.ABSENT: absent,
-        Mark.LOST: lost,
-        Mark.KEYFRAME: is_keyframe(rows),
+        Mark.ABSENT: protected & ~boxed,
+        Mark.LOST: ~(protected | boxed),
+        Mark.KEYFRAME: boxed & (source == Source.MANUAL),
     }
     keyed = np.flatnonzero(masks[Mark.KEYFRAME])
     close = np.diff(frames[keyed], prepend=-np.inf, append=np.inf) * width / (right - left) < _ROOM

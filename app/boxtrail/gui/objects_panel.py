@@ -14,7 +14,8 @@ from PySide6.QtGui import QFontMetrics, QIcon
 from PySide6.QtWidgets import QApplication, QHeaderView, QTreeView
 
 from boxtrail.gui.editing import Editing
-from boxtrail.gui.theme import icon, swatch
+from boxtrail.gui.icons import icon
+from boxtrail.gui.theme import swatch
 from boxtrail.gui.workspace import Workspace
 from boxtrail.project.document import Cause, Event
 

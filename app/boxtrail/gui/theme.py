@@ -1,6 +1,5 @@
-"""Light and dark looks, and icons that follow them."""
+"""Light and dark looks, and small controls that suit them."""
 
-import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
@@ -44,17 +43,6 @@ def apply_theme(theme: str, scale: float = 1.0) -> None:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     font.setPointSizeF(font.pointSizeF() * scale)
     QApplication.setFont(font)
-
-
-def icon(name: str, muted: bool = False) -> QIcon:
-    """A Material Design icon in the current theme's colours."""
-    palette = QApplication.palette()
-    disabled = palette.color(QPalette.ColorGroup.Disabled, _Role.Text)
-    colour = (palette.placeholderText() if muted else palette.text()).color()
-    selected = palette.highlightedText().color()
-    return qtawesome.icon(
-        f"mdi6.{name}", color=colour, color_disabled=disabled, color_selected=selected
-    )
 
 
 def swatch(colour: str) -> QIcon:

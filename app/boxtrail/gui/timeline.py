@@ -4,22 +4,15 @@ import math
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import (
-    QColor,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPixmap,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
 from boxtrail.drawing.marks import pen
-from boxtrail.gui.lane_painting import DIAMOND, LANE_HEIGHT, paint_lane
-from boxtrail.gui.lanes import lane_spans
+from boxtrail.gui.lane_painting import DIAMOND, LANE_HEIGHT
+from boxtrail.gui.lane_picture import LanePicture, LaneView
 from boxtrail.gui.time_axis import GUTTER, RIGHT_MARGIN, TimeAxis
 from boxtrail.gui.workspace import Workspace
+from boxtrail.project.document import Event
 from boxtrail.project.track import Track
 
 RULER_HEIGHT = 24
@@ -37,21 +30,20 @@ class Timeline(TimeAxis):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._drag: _Drag | None = None
-        self._lanes: dict[int, tuple[object, QPixmap]] = {}
+        self._lanes: dict[int, LanePicture] = {}
+        self._ids: list[int] = []
+        self._painted_playhead = QRect()
         self._scroll = QScrollBar(Qt.Orientation.Vertical, self)
         self._scroll.valueChanged.connect(self._repaint)
         self.setMinimumHeight(RULER_HEIGHT + LANE_HEIGHT)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         workspace.selection_changed.connect(self._reveal_selected)
-        for signal in (workspace.edited, workspace.opened):
-            signal.connect(self._fit_scroll)
-        for signal in (
-            workspace.shown,
-            workspace.moved,
-            workspace.timeline_moved,
-            workspace.doubts_changed,
-        ):
+        workspace.edited.connect(self._follow_edit)
+        workspace.opened.connect(self._reopen)
+        for signal in (workspace.timeline_moved, workspace.doubts_changed):
             signal.connect(self._repaint)
+        for signal in (workspace.shown, workspace.moved):
+            signal.connect(self._move_playhead)
 
     def sizeHint(self) -> QSize:
         return QSize(600, RULER_HEIGHT + 4 * LANE_HEIGHT)
@@ -69,6 +61,9 @@ class Timeline(TimeAxis):
     def _top_of(self, lane: int) -> int:
         return RULER_HEIGHT + (lane - self._scroll.value()) * LANE_HEIGHT
 
+    def _row(self, lane: int) -> QRect:
+        return QRect(0, self._top_of(lane), self.width(), LANE_HEIGHT)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         workspace, palette = self._workspace, self.palette()
         with QPainter(self) as painter:
@@ -82,18 +77,31 @@ class Timeline(TimeAxis):
             ]
             self._lanes = {track.id: self._lane(track) for track in shown}
             for lane, track in enumerate(shown, first):
-                self._paint_row(painter, track, self._top_of(lane))
+                if event.rect().intersects(self._row(lane)):
+                    self._paint_row(painter, track, self._top_of(lane))
             painter.setClipRect(GUTTER - 1, 0, self._width + RIGHT_MARGIN, self.height())
-            self._paint_ruler(painter)
+            if event.rect().top() < RULER_HEIGHT:
+                self._paint_ruler(painter)
             accent = palette.highlight().color()
             if workspace.span:
                 left, right = self._x_of(workspace.span[0]), self._x_of(workspace.span[1] + 1)
                 painter.setPen(pen(accent))
                 painter.setBrush(QColor(accent.red(), accent.green(), accent.blue(), 50))
                 painter.drawRect(QRectF(left, -1, right - left, self.height() + 1))
-            x = self._x_of(workspace.wanted_frame + 0.5)
-            painter.fillRect(QRectF(x - 1, 0, 2, self.height()), accent)
-            painter.fillRect(QRectF(x - 4, 0, 8, 7), accent)
+            playhead = self._playhead
+            if event.rect().contains(playhead & self.rect()):
+                self._painted_playhead = playhead
+            painter.fillRect(playhead.adjusted(3, 0, -3, 0), accent)
+            painter.fillRect(playhead.x(), 0, playhead.width(), 7, accent)
+
+    @property
+    def _playhead(self) -> QRect:
+        x = self._x_of(self._workspace.wanted_frame + 0.5)
+        return QRect(round(x) - 4, 0, 8, self.height())
+
+    def _move_playhead(self) -> None:
+        if self._playhead != self._painted_playhead:
+            self.update(self._playhead | self._painted_playhead)
 
     def _paint_row(self, painter: QPainter, track: Track, top: int) -> None:
         palette = self.palette()
@@ -106,23 +114,31 @@ class Timeline(TimeAxis):
         )
         flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
         painter.drawText(QRect(28, top, GUTTER - 30, LANE_HEIGHT), flags, name)
-        painter.drawPixmap(GUTTER - DIAMOND, top, self._lanes[track.id][1])
+        painter.drawPixmap(GUTTER - DIAMOND, top, self._lanes[track.id].of(track, palette))
 
-    def _lane(self, track: Track) -> tuple[object, QPixmap]:
+    def _lane(self, track: Track) -> LanePicture:
         workspace, ratio = self._workspace, self.devicePixelRatioF()
         doubts = workspace.doubts.get(track.id, ())
-        state = track, workspace.timeline, self._width, ratio, doubts
+        view = LaneView(*workspace.timeline, self._width, ratio, track.shown_colour, doubts)
         kept = self._lanes.get(track.id)
-        if kept and kept[0] == state:
-            return kept
-        pixmap = QPixmap(QSize(self._width + 2 * DIAMOND, LANE_HEIGHT) * ratio)
-        pixmap.setDevicePixelRatio(ratio)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.translate(DIAMOND, 0)  # room for a keyframe on the first or last frame
-            spans = lane_spans(track, doubts, *workspace.timeline, self._width)
-            paint_lane(painter, spans, QColor(track.shown_colour), self.palette())
-        return state, pixmap
+        return kept if kept and kept.view == view else LanePicture(view)
+
+    def _follow_edit(self, event: Event) -> None:
+        ids = list(self._workspace.tracks)
+        for change in event.changes:
+            if change.details is None:
+                self._lanes.pop(change.id, None)
+            elif change.id in self._lanes:
+                self.update(self._row(ids.index(change.id)))
+                if change.span:
+                    self._lanes[change.id].outdate(*change.span)
+        if ids != self._ids:
+            self._ids = ids
+            self._fit_scroll()
+
+    def _reopen(self) -> None:
+        self._lanes, self._ids = {}, list(self._workspace.tracks)
+        self._fit_scroll()
 
     def _paint_ruler(self, painter: QPainter) -> None:
         left, right = self._workspace.timeline
@@ -189,6 +205,7 @@ class Timeline(TimeAxis):
 
     def changeEvent(self, event: QEvent) -> None:
         self._lanes = {}
+        self.update()
 
     def _fit_scroll(self) -> None:
         fitting = max((self.height() - RULER_HEIGHT) // LANE_HEIGHT, 1)

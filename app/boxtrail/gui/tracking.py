@@ -174,6 +174,8 @@ class Tracking(QObject):
             plan = replace(plan, patience=None if plan.task is Task.FILL else patience)
             self._paused.pop(id, None)
             self._given_up.pop(id, None)
+            if plan.start == workspace.frame and workspace.picture is not None:
+                self._worker.offer(workspace.frame, workspace.picture)
             self._assistant.start(
                 id, plan, workspace.preferences.settings(workspace.tracks[id].tracker)
             )

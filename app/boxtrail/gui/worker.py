@@ -32,6 +32,11 @@ class Glimpse(NamedTuple):
     picture: Picture
 
 
+class _Decoded(NamedTuple):
+    frame: int
+    picture: Picture
+
+
 class TrackingWorker(QThread):
     def __init__(self, evidence: EvidenceCache, parent: QObject) -> None:
         super().__init__(parent)
@@ -41,17 +46,21 @@ class TrackingWorker(QThread):
         self.seconds_a_frame = 0.0
         """Above 0, tracking is held to this pace."""
         self._evidence = evidence
-        self._inbox: queue.SimpleQueue[Request | Video | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[Request | _Decoded | Video | None] = queue.SimpleQueue()
         self._outbox = threading.Condition()
         self._reports: list[Report] = []
         self._glimpses: dict[int, Glimpse] = {}
         self._video: Video | None = None
-        self._picture: tuple[int, Picture] | None = None
+        self._picture: _Decoded | None = None
         self._due: dict[int, float] = {}
 
     def use(self, video: Video | None) -> None:
         """Forget every tracker, and read this video from now on."""
         self._inbox.put(None if video is None else video.fork(cache_bytes=CACHE_BYTES))
+
+    def offer(self, frame: int, picture: Picture) -> None:
+        """The frame that a run will start on: the tracker can learn it while the decoder seeks."""
+        self._inbox.put(_Decoded(frame, picture))
 
     def submit(self, request: Request) -> None:
         self._inbox.put(request)
@@ -79,6 +88,10 @@ class TrackingWorker(QThread):
                     self._evidence.flush()
             elif isinstance(message := self._inbox.get(), Request):
                 scheduler.submit(message)
+            elif isinstance(message, _Decoded):
+                if self._video:
+                    self._picture = message
+                    self._video.expect(message.frame)
             else:
                 self._switch(message)
                 scheduler = Scheduler(self, self._create)
@@ -87,9 +100,9 @@ class TrackingWorker(QThread):
     def __getitem__(self, frame: int) -> Picture:
         if self._video is None:
             raise Cancelled("The video was closed.")
-        if self._picture is None or self._picture[0] != frame:
-            self._picture = frame, self._video.shared(frame)
-        return self._picture[1]
+        if self._picture is None or self._picture.frame != frame:
+            self._picture = _Decoded(frame, self._video.shared(frame))
+        return self._picture.picture
 
     def _switch(self, video: Video | None) -> None:
         if self._video is not None:
@@ -113,7 +126,7 @@ class TrackingWorker(QThread):
         if isinstance(news, Advance) and news.step:
             self._evidence.put(request.pass_id(news.returning), news.frame, news.step)
             if not news.returning and self._picture:
-                glimpse = Glimpse(request, news, self._picture[1])
+                glimpse = Glimpse(request, news, self._picture.picture)
                 self._keep_pace(request.track.id)
         with self._outbox:
             while len(self._reports) >= MOST_REPORTS and not self.isInterruptionRequested():

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -35,6 +35,13 @@ class Notice:
     text: str
     is_problem: bool = False
     choices: Choices = field(default_factory=dict)
+
+
+class _Sight(NamedTuple):
+    frame: int
+    run: int
+    picture: Picture | None
+    step: Step | None
 
 
 class Workspace(QObject):
@@ -71,7 +78,7 @@ class Workspace(QObject):
         """A box to light up in the picture."""
         self._loader = Latest(self.background, self.complain)
         self.prepare: Callable[[Picture], None] = lambda picture: None
-        """Called off the GUI thread with the picture that will probably be shown next."""
+        """Called off the GUI thread with each picture before it is shown."""
         self._reset()
 
     def _reset(self) -> None:
@@ -81,6 +88,8 @@ class Workspace(QObject):
         self.picture: Picture | None = None
         self.step: Step | None = None
         """The selected object's evidence for this frame, if the cache still has it."""
+        self._foreseen: int | None = None
+        self._ahead: _Sight | None = None
         self.selected: int | None = None
         self.span: tuple[int, int] | None = None
         """The selected frames, both ends included."""
@@ -132,33 +141,57 @@ class Workspace(QObject):
 
     def reload(self) -> None:
         """Fetch the wanted frame's picture and evidence. The newest request wins."""
-        frame, video = self.wanted_frame, self.video
-        run = self.track.run_at(frame) if self.track else 0
-        held = self.picture if frame == self.frame else None
-        stride = frame - self.frame
+        frame = self.wanted_frame
+        stride, ahead, self._ahead = frame - self.frame, self._ahead, None
 
-        def fetch() -> tuple[Picture | None, Step | None]:
-            picture = video.shared(frame) if video is not None and held is None else held
-            return picture, self.evidence.get(run, frame) if run else None
+        def done(sight: _Sight) -> None:
+            self._show(frame, sight.picture, sight.step)
+            self._foreseen = frame + stride if abs(stride) == 1 else None
 
-        def done(fetched: tuple[Picture | None, Step | None]) -> None:
-            self._show(frame, *fetched)
-            if abs(stride) == 1:
-                QTimer.singleShot(0, self, lambda: self._look_ahead(frame + stride))
+        if ahead and (ahead.frame, ahead.run) == (frame, self._run_at(frame)):
+            self._loader.cancel()
+            done(ahead)
+        else:
+            self._loader.run(self._fetcher(frame), done)
 
-        self._loader.run(fetch, done)
+    def note_painted(self) -> None:
+        """Between two repeats of a key there is time to get the next frame ready."""
+        if self._foreseen is not None:
+            QTimer.singleShot(0, self, self._look_ahead)
 
-    def _look_ahead(self, frame: int) -> None:
-        """Between two repeats of a key there is time to get the next picture ready."""
-        video = self.video
-        if video is None or self._loader.busy or not 0 <= frame < self.length:
+    def _look_ahead(self) -> None:
+        frame, self._foreseen = self._foreseen, None
+        if frame is None or not self.video or self._loader.busy or not 0 <= frame < self.length:
             return
+        fetch = self._fetcher(frame)
 
-        def fetch() -> None:
+        def attempt() -> _Sight | None:
             with suppress(BoxtrailError):  # said only if the user goes there
-                self.prepare(video.shared(frame))
+                return fetch()
+            return None
 
-        self._loader.run(fetch, lambda _: None)
+        def keep(sight: _Sight | None) -> None:
+            self._ahead = sight
+            if sight and sight.frame == self.wanted_frame:
+                self.reload()
+
+        self._loader.run(attempt, keep)
+
+    def _fetcher(self, frame: int) -> Callable[[], _Sight]:
+        """For another thread to call."""
+        video, run = self.video, self._run_at(frame)
+        held = self.picture if frame == self.frame else None
+
+        def fetch() -> _Sight:
+            picture = held
+            if video is not None and picture is None:
+                self.prepare(picture := video.shared(frame))
+            return _Sight(frame, run, picture, self.evidence.get(run, frame) if run else None)
+
+        return fetch
+
+    def _run_at(self, frame: int) -> int:
+        return self.track.run_at(frame) if self.track else 0
 
     def show(self, frame: int, picture: Picture | None, step: Step | None) -> None:
         """Put a frame that is already decoded on screen."""

@@ -1,9 +1,12 @@
 """A cache of frames, and the thread that fills it: first what is asked for, then what will be."""
 
+import os
+import sys
 import threading
 import time
 from collections import OrderedDict
 from concurrent.futures import Future
+from contextlib import suppress
 
 from av import VideoFrame
 
@@ -13,6 +16,7 @@ from boxtrail.media.pixels import frame_bytes
 from boxtrail.media.pool import DecoderPool
 from boxtrail.media.source import Source
 
+_NICENESS = 5  # decoding ahead comes in bursts, which must not hold up painting
 _SETTLING = 0.1  # seconds without a read, after which a jump's neighbours are fetched
 
 
@@ -50,6 +54,12 @@ class Fetcher:
             self._requests.append((need, answer))
         return answer.result()
 
+    def expect(self, number: int) -> None:
+        with self._changed:
+            self._cursors.note(number)
+            self._reading_ahead = True
+            self._changed.notify()
+
     def close(self) -> None:
         with self._changed:
             self._closed = True
@@ -62,6 +72,9 @@ class Fetcher:
             self._thread.join()
 
     def _work(self) -> None:
+        if sys.platform == "linux":  # only there has a thread its own priority; FFmpeg's inherit it
+            with suppress(OSError):
+                os.nice(_NICENESS)
         while (need := self._next_need()) is not None:
             try:
                 decoded = self._pool.advance(need, list(self._cursors.windows))

@@ -111,6 +111,10 @@ class Video:
                 self._recent = dict([*self._recent.items(), (number, picture)][-_RECENT:])
         return picture
 
+    def expect(self, number: int) -> None:
+        """Begin to decode the frames round this one, without waiting for them."""
+        self._fetch().expect(number)
+
     def fork(self, cache_bytes: int = CACHE_BYTES // 2) -> Video:
         """Another reader of the same index, with its own decoders and cache."""
         return Video(self._share, cache_bytes)

@@ -117,17 +117,21 @@ def differing_range(a: Rows, b: Rows) -> tuple[int, int] | None:
     if a is b:
         return None
     shared = min(len(a), len(b))
-    head = _same_from_start(a.view(_OPAQUE)[:shared], b.view(_OPAQUE)[:shared])
-    tail = _same_from_start(*(rows.view(_OPAQUE)[::-1][: shared - head] for rows in (a, b)))
+    head = _same_count(a[:shared], b[:shared], 1)
+    tail = _same_count(a[len(a) - shared + head :], b[len(b) - shared + head :], -1)
     frames = np.r_[a["frame"][head : len(a) - tail], b["frame"][head : len(b) - tail]]
     return (int(frames.min()), int(frames.max())) if len(frames) else None
 
 
-def _same_from_start(a: np.ndarray, b: np.ndarray) -> int:
-    """Compared as bytes, so that NaN equals NaN; in blocks, to stop at the first difference."""
+def _same_count(a: Rows, b: Rows, direction: int) -> int:
+    """How many rows are equal from the start (1) or from the end (-1).
+
+    Compared as bytes, so that NaN equals NaN; in blocks, to stop at the first difference.
+    """
+    a, b = a.view(_OPAQUE)[::direction], b.view(_OPAQUE)[::direction]
     for start in range(0, len(a), _BLOCK):
         ours, theirs = a[start : start + _BLOCK], b[start : start + _BLOCK]
-        if ours.tobytes() != theirs.tobytes():
+        if ours[::direction].tobytes() != theirs[::direction].tobytes():  # quick only forwards
             return start + int((ours != theirs).argmax())
     return len(a)
 

@@ -128,6 +128,8 @@ class Track:
 
     def box_near(self, frame: int) -> Box | None:
         """The box on `frame` or the last before it; before the first box, that one."""
+        if box := self.box_at(frame):
+            return box
         if not len(self._boxed):
             return None
         earlier = int(self._boxed.searchsorted(frame, "right"))

@@ -1,4 +1,4 @@
-"""Loads torch ahead of need, keeping other Python threads running meanwhile."""
+"""Gets a tracker ready ahead of need, keeping other Python threads running meanwhile."""
 
 import ctypes
 import os
@@ -6,6 +6,11 @@ import sys
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+
+import numpy as np
+
+from boxtrail.trackers import create_tracker
+lazy from boxtrail.trackers.mrcnn.weights import cached_weights
 
 
 def load_torch() -> None:
@@ -16,3 +21,10 @@ def load_torch() -> None:
             library = Path(spec.origin).with_name("lib") / name
             ctypes.CDLL(None).dlopen(bytes(library), os.RTLD_NOW)
     import_module("boxtrail.trackers.mrcnn.tracker")
+
+
+def rehearse() -> None:
+    """The first box of all also pays for reading the weights and compiling the convolutions."""
+    if cached_weights():
+        noise = np.random.default_rng(0).integers(256, size=(128, 128, 3), dtype=np.uint8)
+        create_tracker("mrcnn", device="cpu").start(noise, (48, 48, 32, 32))

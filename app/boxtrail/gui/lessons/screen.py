@@ -3,10 +3,11 @@
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
+from boxtrail.gui.icons import icon
 from boxtrail.gui.lessons.chart import Chart
 from boxtrail.gui.lessons.pane import Pane
 from boxtrail.gui.lessons.player import Player
-from boxtrail.gui.theme import icon, plain_label, unfocused
+from boxtrail.gui.theme import plain_label, unfocused
 from boxtrail.gui.workspace import Workspace
 from boxtrail.teaching.lesson import CHARTS
 
