@@ -73,3 +73,14 @@ def test_only_a_fast_target_that_the_tracker_fell_behind_keeps_its_speed():
     assert momentum(path, Box(23, -10, 20, 20)) == pytest.approx((4, 0))
     assert momentum(path, Box(17, 0, 20, 20)) is None
     assert momentum(path / 10, Box(0, -10, 20, 20)) is None
+
+
+def test_a_target_lost_with_a_shrunken_box_is_found_again_at_its_first_size():
+    tracker, box = create_tracker("mrcnn"), Box(40, 100, 80, 60)
+    tracker.start(pasted(GROUND, box), box)
+    tracker.motion.box = Box(70, 120, 20, 15)
+    for _ in range(12):
+        tracker.step(GROUND)
+    back = box.moved(170, -70)
+    steps = [tracker.step(pasted(GROUND, back)) for _ in range(12)]
+    assert steps[-1].status == "tracked" and overlap(steps[-1].box, back) > 0.7

@@ -11,6 +11,7 @@ from boxtrail.trackers.memory import Memory
 from boxtrail.trackers.mrcnn.look import Area, Look, choose, sample
 from boxtrail.trackers.mrcnn.model import Model
 from boxtrail.trackers.mrcnn.motion import Motion, is_inside
+from boxtrail.trackers.sampling import from_centres
 from boxtrail.trackers.search import likely_place
 from boxtrail.trackers.visibility import IN_VIEW
 
@@ -94,7 +95,10 @@ class Finder:
             area = area._replace(reach=WIDE_REACH, candidates=3 * area.candidates, prior=WIDE_PRIOR)
         else:
             passed_over = [*self.company.boxes, *motion.tried]
-            place = likely_place(self.rng, self.memory, self.picture, motion.box, passed_over)
+            like = motion.box
+            if motion.resized and motion.missing % 3 == 1:
+                like = Box.of(from_centres(like.centre, motion.sides))
+            place = likely_place(self.rng, self.memory, self.picture, like, passed_over)
             motion.tried = (*motion.tried[-3:], place)
             area = area._replace(expected=place, prior=0)
         return choose(self.model, *sample(self.rng, self.model, self.picture, area), area, weights)

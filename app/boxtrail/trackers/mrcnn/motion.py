@@ -37,8 +37,10 @@ LURED = 0.3
 SPIN_RATE = 0.4
 SWAYING, SPINNING = 0.026, 0.052
 """Radians a frame: parallax and swinging limbs show as up to the first; the second is real."""
-LONGEST_TURNED_LOSS = 10
+LONG_LOSS = 10
 """Frames. After that the target is looked for as the user showed it."""
+RESIZED = 2.0
+"""A box whose area has changed by this factor may have done so in going astray."""
 RESTING = 0.4
 """A patch rests when its recent confidence is below this share of the best patch's."""
 LEAST_INSIDE = 0.7
@@ -55,8 +57,8 @@ class Motion:
     surroundings: Surroundings
     whole: bool
     """Whether the box that the tracker set out from lay inside the picture."""
-    shape: float
-    """That box's logarithm of width over height, were the target upright."""
+    sides: np.ndarray
+    """That box's, were the target upright."""
     bearing: Bearing
     pose: Pose
     spin: float = 0.0
@@ -85,10 +87,10 @@ class Motion:
 
     @classmethod
     def at_rest(cls, picture: Picture, box: Box, frame: int, pose: Pose = UPRIGHT) -> Self:
-        shape = np.log(box.w / box.h) - pose.growth @ (1, -1)
+        sides = box[2:] / np.exp(pose.growth)
         whole = is_inside(box, picture)
         bearing = Bearing(frame, Trail(np.array([box.centre])))
-        return cls(box, Surroundings.of(picture, box), whole, shape, bearing, pose)
+        return cls(box, Surroundings.of(picture, box), whole, sides, bearing, pose)
 
     @property
     def active(self) -> np.ndarray:
@@ -97,6 +99,12 @@ class Motion:
     @property
     def coasting(self) -> Box:
         return self.box.moved(*self.velocity)
+
+    @property
+    def resized(self) -> bool:
+        """Whether a long search must also try the size set out with."""
+        change = self.box.area / self.sides.prod()
+        return self.missing > LONG_LOSS and not 1 / RESIZED < change < RESIZED
 
     @property
     def crossing(self) -> bool:
@@ -141,6 +149,8 @@ class Motion:
 
     def steadied(self, found: Box, flowed: Box | None, sure: bool) -> Box:
         """A weak match is often a half-hidden target: it keeps its size and half its course."""
+        if self.resized:
+            return found
         if not sure:
             course = self.coasting
             share = 0.5 if overlap(found, course) > 0.3 else 1
@@ -148,7 +158,7 @@ class Motion:
         expected = to_states(flowed or self.box)
         change = to_states(found) - expected
         damp_sizes(change, SIZE_RATE, SHAPE_RATE)
-        stray = self.shape + (self.pose.growth - expected[2:]) @ (1, -1)
+        stray = np.log(self.sides[0] / self.sides[1]) + (self.pose.growth - expected[2:]) @ (1, -1)
         change[2:] += SHAPE_PULL * stray * np.array([0.5, -0.5])
         if flowed and overlap(found, flowed) > 0.6:
             change[:2] *= 1 - FLOW_SHARE
@@ -168,5 +178,5 @@ class Motion:
         self.box, self.surroundings = box, Surroundings.of(picture, box)
         self.velocity *= COASTING
         self.missing = self.missing + 1 if lost else 0
-        if self.missing > LONGEST_TURNED_LOSS:
-            self.pose = UPRIGHT
+        if self.missing > LONG_LOSS:
+            self.pose, self.spin = UPRIGHT, 0

@@ -59,8 +59,7 @@ class Mrcnn(Learner[Model, Motion]):
         pose = samples.pose_near(self.memory, self.frame)
         motion = Motion.at_rest(picture, box, self.frame, pose)
         if self.settings.finishing and self.settings.box_regression != "off":
-            sides = box[2:] / np.exp(pose.growth)
-            motion.finish = Finish.of(self.memory, self.frame, sides, self._dtype)
+            motion.finish = Finish.of(self.memory, self.frame, motion.sides, self._dtype)
         return motion
 
     def _study(self, example: Example, mistake: Box | None) -> Samples:
