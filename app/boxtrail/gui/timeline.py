@@ -96,7 +96,7 @@ class Timeline(TimeAxis):
 
     @property
     def _playhead(self) -> QRect:
-        x = self._x_of(self._workspace.wanted_frame + 0.5)
+        x = min(max(self._x_of(self._workspace.wanted_frame + 0.5), 0), 2 * self.width())
         return QRect(round(x) - 4, 0, 8, self.height())
 
     def _move_playhead(self) -> None:

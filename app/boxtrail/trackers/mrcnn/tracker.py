@@ -41,6 +41,7 @@ FADING = 0.6
 """A target that scores less than this, and looks covered, may be going behind something."""
 TAUGHT_SHARE = 0.65
 CHECK_REACH, TURN_GAIN = 1.75, 0.03
+"""The window for seeing a turned target level, and by how much the turn must beat its score."""
 CENTRING, ALIGNING = 0.25, 0.4
 FIRST_STEPS, CORRECTION_STEPS, RIDGE_STEPS, NEWEST_SHARE = 40, 15, 8, 0.2
 
