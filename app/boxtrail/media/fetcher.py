@@ -44,9 +44,7 @@ class Fetcher:
         with self._changed:
             if self._closed:
                 raise BoxtrailError(f"{self._path} has been closed.")
-            need = self._cursors.note(number)
-            self._last_read, self._reading_ahead = time.monotonic(), True
-            self._changed.notify()
+            need, self._last_read = self.expect(number), time.monotonic()
             if number in self._cache:
                 self._cache.move_to_end(number)
                 return self._cache[number]
@@ -54,11 +52,11 @@ class Fetcher:
             self._requests.append((need, answer))
         return answer.result()
 
-    def expect(self, number: int) -> None:
+    def expect(self, number: int) -> Need:
         with self._changed:
-            self._cursors.note(number)
             self._reading_ahead = True
             self._changed.notify()
+            return self._cursors.note(number)
 
     def close(self) -> None:
         with self._changed:

@@ -51,10 +51,8 @@ def momentum(path: np.ndarray, box: Box) -> np.ndarray | None:
     """The velocity of a fast target that the tracker fell behind, whatever its earlier path."""
     if len(path) <= FEWEST:
         return None
-    pace, miss = (
-        (path[-1] - path[-FEWEST - 1]) / FEWEST / box[2:],
-        (box.centre - path[-1]) / box[2:],
-    )
+    pace = (path[-1] - path[-FEWEST - 1]) / FEWEST / box[2:]
+    miss = (box.centre - path[-1]) / box[2:]
     if np.hypot(*pace) < FAST or pace @ miss < AHEAD * np.hypot(*pace) * np.hypot(*miss):
         return None
     return HEDGE * (box.centre - path[-FEWEST]) / (FEWEST - 1)

@@ -171,8 +171,8 @@ class Mrcnn(Learner[Model, Motion]):
         crops = look.candidates.only(shown)
         self._unlabelled, trace = self._deduce(crops, look.model_scores[shown])
         figures = terms.tolist(), weights.tolist(), self._active.tolist()
-        parts = [part_boxes(box)[corner] for corner in pose.corners]
-        patches = tuple(map(Patch, parts, *figures, strict=True))
+        parts = part_boxes(box)
+        patches = tuple(map(Patch, (parts[at] for at in pose.corners), *figures, strict=True))
         score = look.score
         if self.settings.recovery:
             # Networks that have learnt a drift are sure of it; those that the user taught are not.
